@@ -2,7 +2,7 @@
 # nothing; the sanitizers cannot be, and their agent runs only on this machine.
 AGENT_OBJECTS := $(call objects,src/flow/agent) $(patsubst %,$(BUILD)/objects/src/%.o, \
     flow/link/message flow/link/channel flow/link/transfers flow/blobs flow/files workflow/pool \
-    base/array base/error base/file base/text)
+    workflow/formats/java_properties base/array base/error base/file base/text)
 AGENT_IMAGE_OBJECT := $(BUILD)/objects/src/flow/link/agent_image.o
 
 $(call objects,src/flow/agent): | $(BUILD)/found/flow

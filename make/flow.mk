@@ -14,12 +14,14 @@ flow: $(BUILD)/lpcp-flow
 $(FLOW_OBJECTS) $(FLOW_CLI_OBJECTS): | $(BUILD)/found/flow
 $(FLOW_UNIT_OBJECTS): | $(BUILD)/found/unit-tests $(BUILD)/found/flow
 
-$(BUILD)/generated/site_check_sh.inc: src/flow/site_check.sh
+$(BUILD)/generated/%_sh.inc: src/flow/%.sh
 	@mkdir -p $(@D)
 	$(AS_C_BYTES)
 
 $(BUILD)/objects/src/flow/site_check.o $(BUILD)/tidy/src/flow/site_check.c.passed: \
     $(BUILD)/generated/site_check_sh.inc
+$(BUILD)/objects/src/flow/task_types.o $(BUILD)/tidy/src/flow/task_types.c.passed: \
+    $(BUILD)/generated/configured_job_sh.inc
 
 $(BUILD)/lpcp-flow: $(FLOW_CLI_OBJECTS) $(SHARED_OBJECTS) $(FLOW_CORE_OBJECTS)
 	$(LINK_FLOW)

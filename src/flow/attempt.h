@@ -40,6 +40,7 @@ typedef struct {
     text_list command; /* run in the attempt's folder, never by a shell; empty only collects */
     text_map environment;
     text_list delete_first, create_first;
+    const char *returns_from; /* in place of $LPCP_RETURN, if it is set */
     file_list outputs;      /* a missing one fails the attempt */
     const char *fetch_path; /* if set, a movable data set, which becomes the output "data" */
     bool follows_yarn;      /* its log may name a YARN application, to follow and to cancel */

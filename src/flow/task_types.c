@@ -133,6 +133,17 @@ static bool add_container_memory(command_draft *draft, const char *phase) {
            add_pair(draft, "-D", spell(draft, "mapreduce.%s.memory.mb=%lld", phase, memory_mb));
 }
 
+static bool add_job_driver(command_draft *draft) {
+    static const char SCRIPT[] = {
+#include "configured_job_sh.inc"
+        0};
+    if (!draft->task->program)
+        return add(draft, "/bin/sh") && add_pair(draft, "-c", SCRIPT) && add_tool(draft, "hadoop");
+    return add_tool(draft, "hadoop") &&
+           add_pair(draft, "jar", place_of(draft, draft->task->program)) &&
+           (!draft->task->main_class || add(draft, draft->task->main_class));
+}
+
 static bool make_mapreduce(command_draft *draft) {
     static const char *const GENERIC_OPTIONS[] = {
         "D", "conf", "fs", "jt", "files", "libjars", "archives", "tokenCacheFile", NULL};
@@ -143,9 +154,7 @@ static bool make_mapreduce(command_draft *draft) {
                               "arguments: Hadoop would take \"%.200s\" as its own option; if it "
                               "is one, put it in \"options\"",
                               task->arguments.items[at]);
-    return add_tool(draft, "hadoop") && add_pair(draft, "jar", place_of(draft, task->program)) &&
-           (!task->main_class || add(draft, task->main_class)) &&
-           add_container_memory(draft, "map") && add_container_memory(draft, "reduce") &&
+    return add_job_driver(draft) && add_container_memory(draft, "map") && add_container_memory(draft, "reduce") &&
            add_properties(draft, "-D") && add_libraries(draft, "-libjars") &&
            add_all(draft, &task->options) && add_all(draft, &task->arguments);
 }
@@ -271,12 +280,17 @@ static bool check_class(const char *name, lpcp_error *error) {
     return plain || fail_input(error, "main_class: \"%.200s\" is not the name of a class", name);
 }
 
+bool task_check_program(const workflow_task *task, lpcp_error *error) {
+    bool is_configured = task->type == TASK_MAPREDUCE && !task->main_class &&
+                         (task->properties.count || task->options.count);
+    return (task->program ? *task->program : is_configured) ||
+           fail_input(error, "it has no \"program\" to run");
+}
+
 static bool check_task(const workflow_task *task, lpcp_error *error) {
     if ((int)task->type >= COUNT_OF(TYPES))
         return fail_input(error, "a task of type \"%s\" cannot run", TASK_TYPE_NAMES[task->type]);
-    if (!task->program || !*task->program)
-        return fail_input(error, "it has no \"program\" to run");
-    return (!task->main_class || check_class(task->main_class, error)) &&
+    return task_check_program(task, error) && (!task->main_class || check_class(task->main_class, error)) &&
            check_names(&task->properties, "properties", error) &&
            check_names(&task->environment, "environment", error);
 }
@@ -320,6 +334,7 @@ bool task_make_order(const workflow_task *task, const flow_site *site, memory_po
         .inputs = order->inputs,
         .delete_first = task->delete_first,
         .create_first = task->create_first,
+        .returns_from = task->returns_from,
         .follows_yarn = TYPES[task->type].follows_yarn,
         .cores = task->cores,
         .memory_mb = task->memory_mb,

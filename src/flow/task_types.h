@@ -26,6 +26,9 @@ bool task_path_is_sent(const char *path);
 const char *task_find_tool(const flow_site *site, const char *name, memory_pool *pool,
                            lpcp_error *error);
 
+/* Refuses a task with no program, unless it is a MapReduce job that its settings describe. */
+bool task_check_program(const workflow_task *task, lpcp_error *error);
+
 /* Those that it declares, and those that its type adds. */
 bool task_list_outputs(const workflow_task *task, memory_pool *pool, file_list *outputs,
                        lpcp_error *error);

@@ -2,18 +2,19 @@
 #include "base/file.h"
 #include "workflow/formats/dax.h"
 #include "workflow/formats/wfformat.h"
+#include "workflow/oozie/oozie.h"
 
-static bool read_xml(const char *text, size_t size, const char *source, workflow *flow,
+static bool read_xml(const char *text, size_t size, workflow_origin origin, workflow *flow,
                      lpcp_error *error) {
-    xmlDoc *document = xml_parse(text, size, source, error);
+    xmlDoc *document = xml_parse(text, size, origin.source, error);
     if (!document)
         return false;
-    const xmlNode *root = xmlDocGetRootElement(document);
-    bool ok =
-        xml_is(root, "adag")
-            ? dax_import(root, source, flow, error)
-            : fail_input(error, "%s: expected Pegasus DAX, whose root is <adag>, found <%.80s>",
-                         source, root->name);
+    xmlNode *root = xmlDocGetRootElement(document);
+    bool ok = xml_is(root, "adag")           ? dax_import(root, origin.source, flow, error)
+              : xml_is(root, "workflow-app") ? oozie_import(root, origin, flow, error)
+                  : fail_input(error,
+                               "%s: expected Oozie's <workflow-app> or Pegasus's <adag>, found "
+                               "<%.80s>", origin.source, root->name);
     xmlFreeDoc(document);
     return ok;
 }
@@ -26,20 +27,20 @@ static bool read_json(cJSON *document, workflow *flow, lpcp_error *error) {
     return ok;
 }
 
-bool workflow_from_text(const char *text, size_t size, const char *source, workflow *flow,
+bool workflow_from_text(const char *text, size_t size, workflow_origin origin, workflow *flow,
                         lpcp_error *error) {
     *flow = (workflow){.faulty_task = -1};
     if (is_xml(text, size))
-        return read_xml(text, size, source, flow, error);
-    cJSON *document = json_parse_utf8(text, size, source, error);
-    return document && (read_json(document, flow, error) || fail_within(error, "%s", source));
+        return read_xml(text, size, origin, flow, error);
+    cJSON *document = json_parse_utf8(text, size, origin.source, error);
+    return document && (read_json(document, flow, error) || fail_within(error, "%s", origin.source));
 }
 
 bool workflow_read(const char *path, workflow *flow, lpcp_error *error) {
     *flow = (workflow){.faulty_task = -1};
     byte_buffer text = {0};
     bool ok = file_read(path, WORKFLOW_MAX_BYTES, &text, error) &&
-              workflow_from_text(text.data, text.size, path, flow, error);
+              workflow_from_text(text.data, text.size, (workflow_origin){.source = path, .is_a_file = true}, flow, error);
     buffer_free(&text);
     return ok;
 }

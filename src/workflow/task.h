@@ -88,6 +88,7 @@ typedef struct {
     text_list libraries; /* jars */
     text_map properties, environment;
     text_list delete_first, create_first; /* folders at the site, before each attempt */
+    const char *returns_from;             /* a file of Java properties, or "-" for what it prints */
 
     text_list data;
     file_list inputs; /* from whoever submits the job */

@@ -39,6 +39,7 @@ const task_field TASK_FIELDS[] = {
     {NAMED(environment), FIELD_MAP, PROGRAMS, true, 0, 0},
     {NAMED(delete_first), FIELD_LIST, PROGRAMS, true, 0, 0},
     {NAMED(create_first), FIELD_LIST, PROGRAMS, true, 0, 0},
+    {NAMED(returns_from), FIELD_TEXT, PROGRAMS, false, 0, 0},
     {NAMED(data), FIELD_LIST, ACTIONS, false, 0, 0},
     {NAMED(inputs), FIELD_FILES, ACTIONS, true, 0, 0},
     {NAMED(files), FIELD_FILES, ACTIONS, true, 0, 0},
@@ -169,6 +170,9 @@ bool task_read(const cJSON *object, memory_pool *pool, workflow_task *task, bool
         if (!read_field(field, item, pool, (char *)task + field->offset, negative, error))
             return false;
     }
+    *key = "returns_from";
+    if (task->returns_from && !check_file(&(task_file){.path = task->returns_from}, true, error))
+        return false;
     return type != TASK_DECISION || check_decision(task, key, error);
 }
 

@@ -44,11 +44,20 @@ typedef struct {
     cJSON *document; /* owns the texts */
 } workflow;
 
-/* Free the workflow even if these fail. The first two tell the project's JSON, WfFormat and DAX
- * apart by content; `text` is `size` bytes and a NUL, and `source` names it in errors. The third
- * reads the project's JSON, and takes over the document. */
+/* All but `source` matter only to an Oozie workflow, and may be left out. */
+typedef struct {
+    const char *source; /* its name in errors */
+    bool is_a_file;     /* `source` is its path, so its settings and its lib are beside it */
+    text_map given;     /* the values that it will be run with */
+    bool is_inner;      /* as a sub-workflow, it takes values that it does not use itself */
+    cJSON *notes;       /* a list, for what workflow/oozie/oozie.h describes */
+} workflow_origin;
+
+/* Free the workflow even if these fail. The first two tell the project's JSON, WfFormat, DAX and
+ * Oozie apart by content; `text` is `size` bytes and a NUL. The third reads the project's JSON, and
+ * takes over the document. */
 bool workflow_read(const char *path, workflow *flow, lpcp_error *error);
-bool workflow_from_text(const char *text, size_t size, const char *source, workflow *flow,
+bool workflow_from_text(const char *text, size_t size, workflow_origin origin, workflow *flow,
                         lpcp_error *error);
 bool workflow_from_json(cJSON *document, workflow *flow, lpcp_error *error);
 void workflow_free(workflow *flow);

@@ -10,7 +10,7 @@ bool read_quoted(const char *text, workflow *flow, lpcp_error *error) {
     REQUIRE(copy);
     for (char *at = copy; *at; at++)
         *at = *at == '\'' ? '"' : *at == '`' ? '\'' : *at;
-    bool ok = workflow_from_text(copy, strlen(copy), "w", flow, error);
+    bool ok = workflow_from_text(copy, strlen(copy), (workflow_origin){.source = "w"}, flow, error);
     free(copy);
     return ok;
 }

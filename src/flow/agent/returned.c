@@ -1,9 +1,12 @@
 #include "flow/agent/supervision.h"
 
 #include "base/file.h"
+#include "workflow/formats/java_properties.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_RETURNED_SIZE = 1 << 16 };
 
@@ -40,6 +43,15 @@ static bool parse_lines(char *text, text_map *values, lpcp_error *error) {
     return true;
 }
 
+static bool parse_properties(supervision *run, const char *text) {
+    text_map entries;
+    if (!java_properties_read(text, &run->pool, &entries, &run->failure))
+        return false;
+    for (int at = 0; at < entries.count; at++)
+        set_value(&run->report.returned, entries.items[at].name, entries.items[at].value);
+    return true;
+}
+
 static bool read_values(supervision *run, const char *path, byte_buffer *content) {
     lpcp_error *error = &run->failure;
     if (!file_read(path, MAX_RETURNED_SIZE, content, error))
@@ -47,12 +59,36 @@ static bool read_values(supervision *run, const char *path, byte_buffer *content
     if (strlen(content->data) != content->size)
         return fail_input(error, "it is not UTF-8 text");
     char *text = pool_text(&run->pool, content->data, content->size, error);
-    return text && POOL_ARRAY(&run->pool, run->report.returned.items, content->size / 2, error) &&
-           parse_lines(text, &run->report.returned, error);
+    return text && POOL_ARRAY(&run->pool, run->report.returned.items, content->size / 2 + 1, error) &&
+           (run->order->returns_from ? parse_properties(run, text)
+                                     : parse_lines(text, &run->report.returned, error));
+}
+
+static bool returns_what_it_prints(const attempt_order *order) {
+    return order->returns_from && strcmp(order->returns_from, "-") == 0;
+}
+
+bool watch_task(supervision *run, const char *const *words) {
+    if (!returns_what_it_prints(run->order))
+        return watch_command(run, words, -1, &run->report.exit_status);
+    path_text path = record_path(run->record, "printed");
+    int printed = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (printed < 0)
+        return fail_errno(&run->failure, LPCP_SYSTEM_FAILED, "%s: cannot write", path.text);
+    bool ok = watch_command(run, words, printed, &run->report.exit_status);
+    char bytes[MAX_RETURNED_SIZE];
+    ssize_t got;
+    for (off_t offset = 0; (got = pread(printed, bytes, sizeof bytes, offset)) > 0; offset += got)
+        task_log_add(&run->log, bytes, (size_t)got);
+    close(printed);
+    return ok;
 }
 
 bool collect_returned(supervision *run) {
-    path_text path = record_path(run->record, "return");
+    const char *file = run->order->returns_from;
+    bool printed = returns_what_it_prints(run->order);
+    path_text path = file && !printed ? path_join(run->work.text, file)
+                                      : record_path(run->record, printed ? "printed" : "return");
     struct stat status;
     if (lstat(path.text, &status) != 0)
         return true;
@@ -60,5 +96,6 @@ bool collect_returned(supervision *run) {
     bool ok = S_ISREG(status.st_mode) ? read_values(run, path.text, &content)
                                       : fail_input(&run->failure, "it is not an ordinary file");
     buffer_free(&content);
-    return ok || fail_within(&run->failure, "$LPCP_RETURN");
+    return ok || fail_within(&run->failure, "%s",
+        printed ? "what it printed" : file ? file : "$LPCP_RETURN");
 }

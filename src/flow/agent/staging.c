@@ -9,7 +9,7 @@
 
 static bool run_step(supervision *run, const char *const *words) {
     int exit_status;
-    return watch_command(run, words, &exit_status);
+    return watch_command(run, words, -1, &exit_status);
 }
 
 static bool copy_input(supervision *run, const attempt_file *file, const char *target) {
@@ -60,8 +60,25 @@ static bool place_inputs(supervision *run) {
     return ok;
 }
 
-/* The path that a place has on this machine, or NULL if it is a URI for Hadoop. */
+#define FOR_HADOOP "hadoop:"
+
+static bool is_marked_for_hadoop(const char *place) {
+    return strncmp(place, FOR_HADOOP, strlen(FOR_HADOOP)) == 0;
+}
+
+static bool change_in_hadoop(supervision *run, const char *place, bool deleting) {
+    const char *hadoop = tool_path(run, "hadoop");
+    place += is_marked_for_hadoop(place) ? strlen(FOR_HADOOP) : 0;
+    if (!*place || *place == '-')
+        return fail_input(&run->failure, "\"%.200s\" is not a path", place);
+    return run_step(run, deleting ? (const char *[]){hadoop, "fs", "-rm", "-r", "-f", place, NULL}
+                                  : (const char *[]){hadoop, "fs", "-mkdir", "-p", place, NULL});
+}
+
+/* The path that a place has on this machine, or NULL if it is for Hadoop. */
 static const char *local_path(const char *place) {
+    if (is_marked_for_hadoop(place))
+        return NULL;
     if (strncmp(place, "file:///", strlen("file:///")) == 0)
         return place + strlen("file://");
     const char *end = place;
@@ -84,8 +101,7 @@ static bool is_precious(const supervision *run, const char *path) {
 static bool delete_place(supervision *run, const char *place) {
     const char *path = local_path(place);
     if (!path)
-        return run_step(
-            run, (const char *[]){tool_path(run, "hadoop"), "fs", "-rm", "-r", "-f", place, NULL});
+        return change_in_hadoop(run, place, true);
     if (is_precious(run, path))
         return fail_input(&run->failure,
                           "%s is not deleted: it is the home folder's or the agent's", path);
@@ -95,8 +111,7 @@ static bool delete_place(supervision *run, const char *place) {
 static bool create_place(supervision *run, const char *place) {
     const char *path = local_path(place);
     return path ? folder_make(path, &run->failure)
-                : run_step(run, (const char *[]){tool_path(run, "hadoop"), "fs", "-mkdir", "-p",
-                                                 place, NULL});
+                : change_in_hadoop(run, place, false);
 }
 
 /* A data set on this machine is collected from where it is. */

@@ -31,8 +31,9 @@ bool watch_check(supervision *run);
 bool watch_pause(supervision *run, double seconds);
 
 /* Runs a command into the log, and then ends whatever it left behind. Fails unless its status is 0.
- * `*exit_status` is -1 if it has none. */
-bool watch_command(supervision *run, const char *const *words, int *exit_status);
+ * Its standard output goes to `output` instead, unless that is -1. `*exit_status` is -1 if it has
+ * none. */
+bool watch_command(supervision *run, const char *const *words, int output, int *exit_status);
 
 /* tools.c */
 
@@ -52,6 +53,9 @@ bool stage(supervision *run);
 /* collect.c and returned.c: fill in the report. */
 bool collect_outputs(supervision *run);
 bool collect_returned(supervision *run);
+
+/* returned.c: as watch_command, keeping what the task prints if that is what it returns. */
+bool watch_task(supervision *run, const char *const *words);
 
 /* yarn.c */
 

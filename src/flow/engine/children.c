@@ -47,7 +47,7 @@ void child_start(engine_core *engine, live_job *job, const live_attempt *attempt
                          WITH(WHOLE(job->definition_id), WHOLE(attempt->task)))};
     if (rows_read_definition(engine->store, child.definition, &inner)) {
         if (fill_in(engine, job, attempt->task, &task, &error) &&
-            parameters_bind(&inner.flow, &task.properties, &engine->scratch, &child.parameters,
+            parameters_bind(&inner.flow, &task.properties, job->owner, &engine->scratch, &child.parameters,
                             &error))
             add_child(engine, job, attempt, &task, child);
         else

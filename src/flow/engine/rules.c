@@ -19,7 +19,7 @@ static void visit(task_graph *graph, int task, int *count) {
     graph->marks[task] = graph->mark;
 }
 
-static bool is_taken(const task_graph *graph, const workflow_edge *edge) {
+bool rules_is_taken(const task_graph *graph, const workflow_edge *edge) {
     const task_standing *first = &graph->standings[edge->task];
     if (edge->kind == EDGE_ERROR)
         return first->state == STEP_FAILED;
@@ -52,7 +52,7 @@ static void mark_causes(task_graph *graph, int task) {
     for (int next = 0; next < count; next++) {
         const workflow_task *later = &graph->flow->tasks[graph->trail[next]];
         for (int at = 0; at < later->after_count; at++)
-            if (is_taken(graph, &later->after[at]))
+            if (rules_is_taken(graph, &later->after[at]))
                 visit(graph, later->after[at].task, &count);
     }
 }
@@ -82,7 +82,7 @@ task_verdict rules_judge(task_graph *graph, int task, int *blocker) {
     bool taken = judged->after_count == 0;
     *blocker = -1;
     for (int at = 0; at < judged->after_count; at++) {
-        taken |= is_taken(graph, &judged->after[at]);
+        taken |= rules_is_taken(graph, &judged->after[at]);
         if (*blocker < 0 && is_broken(graph, judged, &judged->after[at]))
             *blocker = judged->after[at].task;
     }
@@ -106,7 +106,7 @@ int rules_sources(task_graph *graph, int task, const int **sources, bool *from_s
         }
         *from_start |= later->after_count == 0;
         for (int at = 0; at < later->after_count; at++)
-            if (later->after[at].kind != EDGE_ERROR && is_taken(graph, &later->after[at]))
+            if (later->after[at].kind != EDGE_ERROR && rules_is_taken(graph, &later->after[at]))
                 visit(graph, later->after[at].task, &count);
     }
     *sources = graph->trail;
@@ -124,7 +124,7 @@ static bool is_made_up_for(const task_graph *graph, int task) {
         if (edge->kind != EDGE_ERROR) {
             followed = true;
             all_went_on &= ran || is_marked(graph, next);
-        } else if (ran && is_taken(graph, edge)) {
+        } else if (ran && rules_is_taken(graph, edge)) {
             return true;
         }
     }

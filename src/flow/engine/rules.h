@@ -20,6 +20,8 @@ typedef struct {
 
 bool graph_open(task_graph *graph, const workflow *flow, memory_pool *pool, lpcp_error *error);
 
+bool rules_is_taken(const task_graph *graph, const workflow_edge *edge);
+
 typedef enum { VERDICT_RUN, VERDICT_SKIP, VERDICT_BLOCK } task_verdict;
 
 /* For a task whose edges are all settled. `blocker` is set to the task that blocks it. */

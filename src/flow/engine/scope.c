@@ -1,6 +1,7 @@
 /* What ${...} means in a running job. */
 #include "flow/engine/core.h"
 #include "flow/store/constants.h"
+#include "workflow/oozie/oozie.h"
 
 #include <string.h>
 
@@ -68,6 +69,24 @@ static bool describe_failure(const task_context *context, const value_reference 
     return true;
 }
 
+/* Where Oozie would say that the node led: nowhere unless it has run. */
+static const char *transition_of(const task_context *context, const char *id) {
+    const workflow *flow = &context->job->definition.flow;
+    int index = workflow_find_task(flow, id);
+    const task_standing *standing = index < 0 ? NULL : &context->job->graph.standings[index];
+    if (!standing || (standing->state != STEP_SUCCEEDED && standing->state != STEP_FAILED))
+        return "";
+    const workflow_task *task = &flow->tasks[index];
+    for (int at = 0; at < task->successor_count; at++) {
+        const workflow_task *next = &flow->tasks[task->successors[at].task];
+        /* An Oozie name has no ".", so what follows one was added by the import. */
+        if (rules_is_taken(&context->job->graph, &next->after[task->successors[at].edge]))
+            return ENGINE_TEXT(context->engine, "%.*s", (int)strcspn(next->id, "."), next->id);
+    }
+    const char *end = cJSON_GetStringValue(oozie_kept(flow->foreign, "end"));
+    return end ? end : "end";
+}
+
 static bool call(const task_context *context, const value_reference *wanted, const char **value,
                  lpcp_error *error) {
     engine_core *engine = context->engine;
@@ -77,6 +96,8 @@ static bool call(const task_context *context, const value_reference *wanted, con
         return describe_failure(context, wanted, value, error);
     if (is_call(wanted, "wf:id", 0))
         *value = ENGINE_TEXT(engine, "%lld", context->job->id);
+    else if (is_call(wanted, "wf:transition", 1))
+        *value = transition_of(context, wanted->parts[0]);
     else if (is_call(wanted, "wf:lastErrorNode", 0))
         *value = sql_text(engine->store, &engine->scratch,
                           "SELECT coalesce((SELECT id FROM tasks WHERE job = ? AND state = ?"

@@ -179,6 +179,7 @@ static void code_order(codec *wire, attempt_order *order) {
     CODE_LIST(wire, order->delete_first, code_text);
     CODE_LIST(wire, order->create_first, code_text);
     CODE_LIST(wire, order->outputs, code_declared_output);
+    order->returns_from = code_optional_text(wire, order->returns_from);
     order->fetch_path = code_optional_text(wire, order->fetch_path);
     order->follows_yarn = code_flag(wire, order->follows_yarn);
     order->cores = code_count(wire, order->cores, INT32_MAX);

@@ -1,6 +1,7 @@
 #include "flow/store/constants.h"
 
 #include "base/text.h"
+#include "workflow/oozie/oozie.h"
 
 #include <pwd.h>
 #include <string.h>
@@ -20,7 +21,17 @@ static bool refuse_parameter(const workflow *flow, const char *name, memory_pool
     return false;
 }
 
-bool parameters_bind(const workflow *flow, const text_map *given, memory_pool *pool,
+static const char *user_name(const char *owner, memory_pool *pool) {
+    if (owner && *owner)
+        return owner;
+    struct passwd entry, *found = NULL;
+    char space[4096];
+    lpcp_error ignored;
+    getpwuid_r(geteuid(), &entry, space, sizeof space, &found);
+    return found ? pool_text(pool, found->pw_name, strlen(found->pw_name), &ignored) : NULL;
+}
+
+bool parameters_bind(const workflow *flow, const text_map *given, const char *owner, memory_pool *pool,
                      text_map *bound, lpcp_error *error) {
     bound->count = flow->parameter_count;
     if (!POOL_ARRAY(pool, bound->items, bound->count, error))
@@ -36,6 +47,9 @@ bool parameters_bind(const workflow *flow, const text_map *given, memory_pool *p
             return fail_within(error, "parameter \"%s\"", set->name);
         bound->items[at] = *set;
     }
+    if (oozie_kept(flow->foreign, "namespace") &&
+        !oozie_expand_defaults(flow, user_name(owner, pool), pool, bound, error))
+        return false;
     for (int at = 0; at < bound->count; at++) {
         const workflow_parameter *declared = &flow->parameters[at];
         if (!bound->items[at].name && !declared->preset)
@@ -51,14 +65,6 @@ bool is_call(const value_reference *wanted, const char *function, int part_count
            wanted->part_count == part_count;
 }
 
-static const char *login_name(memory_pool *pool) {
-    struct passwd entry, *found = NULL;
-    char space[4096];
-    lpcp_error ignored;
-    getpwuid_r(geteuid(), &entry, space, sizeof space, &found);
-    return found ? pool_text(pool, found->pw_name, strlen(found->pw_name), &ignored) : NULL;
-}
-
 bool constants_look_up(const job_constants *constants, const value_reference *wanted,
                        memory_pool *pool, const char **value) {
     if (wanted->kind == REFERENCE_PARAMETER || is_call(wanted, "wf:conf", 1)) {
@@ -72,7 +78,7 @@ bool constants_look_up(const job_constants *constants, const value_reference *wa
     else if (is_call(wanted, "wf:appPath", 0))
         *value = constants->folder;
     else if (is_call(wanted, "wf:user", 0))
-        *value = constants->owner && *constants->owner ? constants->owner : login_name(pool);
+        *value = user_name(constants->owner, pool);
     else
         return false;
     return true;

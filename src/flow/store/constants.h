@@ -12,8 +12,9 @@ typedef struct {
 } job_constants;
 
 /* Gives each of the workflow's parameters, in its order, the given value or else its default. A
- * NULL value stands for one that is not yet known. */
-bool parameters_bind(const workflow *flow, const text_map *given, memory_pool *pool,
+ * NULL value stands for one that is not yet known. In a workflow from Oozie, a default may hold
+ * ${NAME}; a given value is never searched for one. */
+bool parameters_bind(const workflow *flow, const text_map *given, const char *owner, memory_pool *pool,
                      text_map *bound, lpcp_error *error);
 
 /* False if it is not one of the constants, or is not yet known. */

@@ -85,7 +85,7 @@ bool rows_read_definition(job_store *store, long long id, job_definition *defini
     definition->workflow_text = row.workflow;
     cJSON *sites = json_parse(row.sites, strlen(row.sites), "the stored sites", &error);
     return (sites && sites_from_json(sites, &definition->sites, &error) &&
-            workflow_from_text(row.workflow, strlen(row.workflow), "the stored workflow",
+            workflow_from_text(row.workflow, strlen(row.workflow), (workflow_origin){.source = "the stored workflow"},
                                &definition->flow, &error)) ||
            sql_fail(store, &error);
 }
@@ -133,5 +133,7 @@ blob_checksum program_identity(const workflow_task *task, const blob_checksum *c
     fold_in(&sum, task->main_class);
     for (int at = 0; !content && at < task->arguments.count; at++)
         fold_in(&sum, task->arguments.items[at]);
+    for (int at = 0; !task->program && at < task->properties.count; at++)
+        fold_in(&sum, task->properties.items[at].value);
     return sum;
 }

@@ -6,6 +6,7 @@
 #include "flow/store/constants.h"
 #include "flow/store/origin.h"
 #include "flow/task_types.h"
+#include "workflow/formats/xml.h"
 #include "workflow/task_fields.h"
 #include "workflow/values.h"
 
@@ -70,9 +71,7 @@ static bool check_runnable(const level *here, const workflow_task *task, lpcp_er
     bool allowed[SITES_MAX], at_each;
     if (task->type == TASK_FOREIGN)
         return fail_input(error, "it was imported as \"foreign\", and cannot run; replace it");
-    if (!task->program || !*task->program)
-        return fail_input(error, "it has no \"program\" to run");
-    return placement_allow(sites, task, NULL, allowed, &at_each, error);
+    return task_check_program(task, error) && placement_allow(sites, task, NULL, allowed, &at_each, error);
 }
 
 static const char *locate(memory_pool *pool, const char *folder, const char *path,
@@ -142,13 +141,27 @@ static bool take_files(level *here, workflow_task *task, task_snapshot *kept, lp
     return true;
 }
 
-static bool read_file(level *here, const char *path, lpcp_error *error) {
+/* XML is kept as the JSON that it became, which holds all that was read from beside it. */
+static bool keep_text(snapshot *taken, const byte_buffer *text, lpcp_error *error) {
+    if (!is_xml(text->data, text->size))
+        return (taken->text = pool_text(&taken->pool, text->data, text->size, error)) != NULL;
+    cJSON *tree = workflow_to_json(&taken->flow);
+    char *json = tree ? json_print(tree, false) : NULL;
+    bool ok = (json || fail_memory(error)) &&
+              (taken->text = pool_text(&taken->pool, json, strlen(json), error));
+    free(json);
+    cJSON_Delete(tree);
+    return ok;
+}
+
+static bool read_file(level *here, const char *path, const text_map *given, lpcp_error *error) {
     snapshot *taken = here->taken;
+    workflow_origin origin = {path, true, *given, here->outer != NULL, NULL};
     byte_buffer text = {0};
     bool ok = origin_allows(&here->whole->origin, path, error) &&
               file_read(path, WORKFLOW_MAX_BYTES, &text, error) &&
-              workflow_from_text(text.data, text.size, path, &taken->flow, error) &&
-              (taken->text = pool_text(&taken->pool, text.data, text.size, error));
+              workflow_from_text(text.data, text.size, origin, &taken->flow, error) &&
+              keep_text(taken, &text, error);
     buffer_free(&text);
     if (!ok)
         return false;
@@ -177,7 +190,7 @@ static bool take_inner(level *here, const workflow_task *task, task_snapshot *ke
     if (!path || !POOL_ARRAY(&here->taken->pool, kept->inner, 1, error))
         return false;
     level inner = {here->whole, kept->inner, .outer = here, .depth = here->depth + 1};
-    if (!read_file(&inner, path, error))
+    if (!read_file(&inner, path, &task->properties, error))
         return false;
     for (const level *outer = here; outer; outer = outer->outer)
         if (!strcmp(outer->folder, inner.folder) && !strcmp(outer->taken->text, kept->inner->text))
@@ -204,7 +217,7 @@ static bool take_task(level *here, int index, lpcp_error *error) {
 
 static bool take_workflow(level *here, const text_map *given, lpcp_error *error) {
     snapshot *taken = here->taken;
-    if (!parameters_bind(&taken->flow, given, &taken->pool, &taken->parameters, error) ||
+    if (!parameters_bind(&taken->flow, given, here->whole->submission->owner, &taken->pool, &taken->parameters, error) ||
         !POOL_ARRAY(&taken->pool, taken->tasks, taken->flow.task_count, error))
         return false;
     for (int task = 0; task < taken->flow.task_count; task++)
@@ -217,7 +230,7 @@ static bool read_tree(level *here, const cJSON *tree, lpcp_error *error) {
     snapshot *taken = here->taken;
     char *text = json_print(tree, false);
     bool ok = (text || fail_memory(error)) &&
-              workflow_from_text(text, strlen(text), "the workflow", &taken->flow, error) &&
+              workflow_from_text(text, strlen(text), (workflow_origin){.source = "the workflow"}, &taken->flow, error) &&
               (taken->text = pool_text(&taken->pool, text, strlen(text), error));
     free(text);
     here->folder = here->whole->origin.links.text;
@@ -232,7 +245,7 @@ bool snapshot_take(const job_store *store, const job_submission *submission, sna
     level top = {.whole = &whole, .taken = taken};
     const char *path = submission->path;
     bool ok = origin_open(&whole.origin, store, submission, error) &&
-              (path ? read_file(&top, path, error) : read_tree(&top, submission->tree, error));
+              (path ? read_file(&top, path, &submission->parameters, error) : read_tree(&top, submission->tree, error));
     if (ok && !(ok = take_workflow(&top, &submission->parameters, error)) && path)
         error_prefix(error, "%s", path);
     origin_close(&whole.origin, ok ? NULL : error);

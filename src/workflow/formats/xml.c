@@ -34,7 +34,7 @@ xmlDoc *xml_parse(const char *text, size_t size, const char *source, lpcp_error 
     parser->sax->internalSubset = stop_at_doctype;
     xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)size, NULL, NULL,
                                          XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
-                                             XML_PARSE_BIG_LINES);
+                                             XML_PARSE_BIG_LINES | XML_PARSE_NSCLEAN);
     const xmlError *fault = xmlCtxtGetLastError(parser);
     if (has_doctype) {
         xmlFreeDoc(document);

@@ -1,0 +1,419 @@
+/* One Oozie action as the keys of a task. */
+#include "base/file.h"
+#include "base/text.h"
+#include "workflow/oozie/conversion.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define CAPTURE_FILE "oozie-output.properties"
+
+typedef struct {
+    conversion *job;
+    const application *app;
+    const xmlNode *body;
+    cJSON *task;
+    const char *obstacle; /* why it cannot run, or NULL */
+} action_reader;
+
+static const char *raw_text(const action_reader *reader, const char *name) {
+    return element_text(reader->job, element_in(reader->body, name));
+}
+
+static const char *needed_text(const action_reader *reader, const char *name) {
+    const char *text = raw_text(reader, name);
+    if (!text || !*text)
+        conversion_refuse(reader->job, reader->body, "<%s> needs its <%s>", reader->body->name,
+                          name);
+    return text ? text : "";
+}
+
+/* These take Oozie's text, and do nothing with NULL. */
+static void set(const action_reader *reader, const char *key, const char *text) {
+    conversion_set(reader->job, reader->task, key, text_from_oozie(reader->job, text));
+}
+
+static void add(const action_reader *reader, const char *key, const char *text) {
+    conversion_add(reader->job, reader->task, key, text_from_oozie(reader->job, text));
+}
+
+static void add_option(const action_reader *reader, const char *key, const char *option,
+                       const char *value) {
+    add(reader, key, value ? option : NULL);
+    add(reader, key, value);
+}
+
+static void add_each(const action_reader *reader, const char *key, const char *name) {
+    EACH_ELEMENT(element, reader->body, name) {
+        add(reader, key, element_text(reader->job, element));
+    }
+}
+
+static const char *past_character(const char *at) {
+    const char *end = has_prefix(at, "${") ? expression_end(at) : NULL;
+    return end ? end : at + 1;
+}
+
+/* The text before the first `separator` that is outside ${...}. `*rest` is NULL if there is none. */
+static const char *split_off(conversion *job, const char **rest, char separator) {
+    const char *start = *rest, *at = start;
+    while (*at && *at != separator)
+        at = past_character(at);
+    *rest = *at ? at + 1 : NULL;
+    return conversion_spell(job, "%.*s", (int)(at - start), start);
+}
+
+/* Splits at spaces that are outside quotes and ${...}. */
+static void add_words(const action_reader *reader, const char *key, const char *text) {
+    while (text && *(text += strspn(text, " \t\r\n"))) {
+        byte_buffer word = {0};
+        const char *start = text;
+        for (char quote = 0; *text && (quote || !isspace((unsigned char)*text));
+             text = past_character(text))
+            if (quote ? *text == quote : *text == '"' || *text == '\'')
+                quote = (char)(quote ? 0 : *text);
+            else
+                conversion_append(reader->job, &word, text, (size_t)(past_character(text) - text));
+        if (has_prefix(start, "${") && past_character(start) == text)
+            conversion_note(reader->job, false, "%.*s stays one word, even if it holds spaces",
+                            (int)(text - start), start);
+        add(reader, key, conversion_finish(reader->job, &word));
+    }
+}
+
+static void set_pair(action_reader *reader, const char *key, const char *name, const char *value) {
+    if (!name || !value || !*name || strstr(name, "${"))
+        reader->obstacle = conversion_spell(reader->job, "\"%.200s\" is not a fixed name and a value",
+                                            name ? name : "");
+    else
+        conversion_set(reader->job, conversion_object(reader->job, reader->task, key), name,
+                       text_from_oozie(reader->job, value));
+}
+
+static void set_assignment(action_reader *reader, const char *key, const char *text) {
+    const char *name = split_off(reader->job, &text, '=');
+    set_pair(reader, key, name, text);
+}
+
+static void set_configuration(action_reader *reader, const xmlNode *holder) {
+    EACH_ELEMENT(property, element_in(holder, "configuration"), "property") {
+        set_pair(reader, "properties", element_text(reader->job, element_in(property, "name")),
+                 element_text(reader->job, element_in(property, "value")));
+    }
+}
+
+static const char *relative_if_possible(const char *path) {
+    path += has_prefix(path, BESIDE_THE_WORKFLOW) ? strlen(BESIDE_THE_WORKFLOW) : 0;
+    return path + (has_prefix(path, "./") ? 2 : 0);
+}
+
+static bool is_beside(const char *path) {
+    return *path != '/' && !has_prefix(path, "${") && !strstr(path, "://");
+}
+
+static const char *file_to_send(const action_reader *reader, const char *path) {
+    path = relative_if_possible(path);
+    if (!is_beside(path))
+        conversion_note(reader->job, false,
+                        "%.200s is read from this machine on submission, and not from HDFS", path);
+    return path;
+}
+
+static void add_files(const action_reader *reader, const char *name) {
+    conversion *job = reader->job;
+    EACH_ELEMENT(element, reader->body, name) {
+        for (const char *rest = element_text(job, element); rest;) {
+            const char *alias = split_off(job, &rest, ','), *path = split_off(job, &alias, '#');
+            cJSON *file = conversion_add_object(job, reader->task, "files");
+            conversion_set(job, file, "path", text_from_oozie(job, file_to_send(reader, path)));
+            conversion_set(job, file, "as", text_from_oozie(job, alias));
+            if (strcmp(name, "archive") == 0)
+                conversion_need(job, cJSON_AddTrueToObject(file, "unpack"));
+        }
+    }
+}
+
+/* The path of the task's file that goes by this name, or NULL. */
+static const char *file_named(const action_reader *reader, const char *name) {
+    const cJSON *file;
+    cJSON_ArrayForEach(file, json_get(reader->task, "files")) {
+        const char *path = cJSON_GetStringValue(json_get(file, "path"));
+        const char *alias = cJSON_GetStringValue(json_get(file, "as"));
+        if (path && strcmp(alias ? alias : last_part_of(path), name) == 0)
+            return path;
+    }
+    return NULL;
+}
+
+/* Oozie prepares folders on Hadoop's file system, so none may be taken as a path at the site. */
+static void add_preparation(const action_reader *reader, const char *key, const char *name) {
+    EACH_ELEMENT(element, element_in(reader->body, "prepare"), name) {
+        const char *path = xml_attribute(element, "path");
+        if (!path)
+            conversion_refuse(reader->job, element, "<%s> needs a path", name);
+        else
+            add(reader, key, conversion_spell(reader->job, "hadoop:%s", path));
+    }
+}
+
+static void add_jars(const action_reader *reader, int first, const char *except) {
+    for (int at = first; at < reader->app->jars.count; at++)
+        if (!except || strcmp(reader->app->jars.items[at], except) != 0)
+            add(reader, "libraries", reader->app->jars.items[at]);
+}
+
+static void capture_if_asked(const action_reader *reader, const char *file) {
+    set(reader, "returns_from", element_in(reader->body, "capture-output") ? file : NULL);
+}
+
+static void read_shell(action_reader *reader) {
+    static const char FIND_LATER[] =
+        "[ -f \"./$0\" ] && chmod +x \"./$0\" && exec \"./$0\" \"$@\"; exec \"$0\" \"$@\"";
+    const char *name = relative_if_possible(needed_text(reader, "exec"));
+    const char *sent = file_named(reader, name);
+    if (*name == '/' || (sent && is_beside(sent))) {
+        conversion_set(reader->job, reader->task, "program",
+                       *name == '/' ? text_from_oozie(reader->job, name) : sent);
+    } else {
+        bool on_path = !sent && !strstr(name, "${") && !strchr(name, '=');
+        set(reader, "program", on_path ? "/usr/bin/env" : "/bin/sh");
+        add_option(reader, "arguments", "-c", on_path ? NULL : FIND_LATER);
+        add(reader, "arguments", name);
+    }
+    add_each(reader, "arguments", "argument");
+    EACH_ELEMENT(variable, reader->body, "env-var") {
+        set_assignment(reader, "environment", element_text(reader->job, variable));
+    }
+    capture_if_asked(reader, "-");
+}
+
+static void read_ssh(action_reader *reader) {
+    const char *host = needed_text(reader, "host"), *user = split_off(reader->job, &host, '@');
+    set(reader, "site", host ? host : user);
+    conversion_note(reader->job, false, "it needs a site named %.200s in the sites file",
+                    host ? host : user);
+    set(reader, "program", "/usr/bin/env");
+    add_words(reader, "arguments", needed_text(reader, "command"));
+    EACH_ELEMENT(words, reader->body, "args") {
+        add_words(reader, "arguments", element_text(reader->job, words));
+    }
+    add_each(reader, "arguments", "arg");
+    capture_if_asked(reader, "-");
+}
+
+static void read_java(action_reader *reader) {
+    const text_list *jars = &reader->app->jars;
+    set(reader, "program", jars->count ? jars->items[0] : NULL);
+    add_jars(reader, 1, NULL);
+    const cJSON *file;
+    cJSON_ArrayForEach(file, json_get(reader->task, "files")) {
+        const char *path = cJSON_GetStringValue(json_get(file, "path"));
+        if (!path || !is_beside(path) || !path_has_extension(path, ".jar"))
+            continue;
+        if (json_get(reader->task, "program"))
+            conversion_add(reader->job, reader->task, "libraries", path);
+        else
+            conversion_set(reader->job, reader->task, "program", path);
+    }
+    if (!json_get(reader->task, "program"))
+        conversion_note(reader->job, true,
+                        "there is no lib/*.jar beside the workflow; give it a \"program\"");
+    set(reader, "main_class", needed_text(reader, "main-class"));
+    add_words(reader, "options", raw_text(reader, "java-opts"));
+    add_each(reader, "options", "java-opt");
+    add_each(reader, "arguments", "arg");
+    capture_if_asked(reader, CAPTURE_FILE);
+    if (json_get(reader->task, "returns_from"))
+        set_pair(reader, "properties", "oozie.action.output.properties", CAPTURE_FILE);
+}
+
+/* Hadoop hands these on to its own tasks. */
+static void pass_files_to_hadoop(const action_reader *reader, const char *option,
+                                 const char *name) {
+    conversion *job = reader->job;
+    const char *list = NULL;
+    EACH_ELEMENT(element, reader->body, name) {
+        const char *alias = relative_if_possible(element_text(job, element));
+        const char *path = split_off(job, &alias, '#');
+        if (is_beside(path))
+            add(reader, "files", path);
+        list = conversion_spell(job, "%s%s%s%s%s", list ? list : "", list ? "," : "",
+                                is_beside(path) ? last_part_of(path) : path, alias ? "#" : "",
+                                alias ? alias : "");
+    }
+    add_option(reader, "options", option, list);
+}
+
+static void add_folder_argument(const action_reader *reader, const char *option,
+                                const char *old_name, const char *new_name) {
+    cJSON *properties = json_get(reader->task, "properties");
+    const char *name = json_get(properties, new_name) ? new_name : old_name;
+    const char *value = cJSON_GetStringValue(json_get(properties, name));
+    conversion_add(reader->job, reader->task, "arguments", value ? option : NULL);
+    conversion_add(reader->job, reader->task, "arguments", value);
+    cJSON_DeleteItemFromObjectCaseSensitive(properties, name);
+}
+
+static void read_streaming(action_reader *reader, const xmlNode *streaming) {
+    action_reader inner = *reader;
+    inner.body = streaming;
+    if (element_in(streaming, "record-reader-mapping"))
+        reader->obstacle = "<record-reader-mapping> has no counterpart here";
+    set(reader, "program", "${streamingJar}");
+    conversion_note(reader->job, false, "set streamingJar to the path of hadoop-streaming.jar");
+    add_folder_argument(reader, "-input", "mapred.input.dir",
+                        "mapreduce.input.fileinputformat.inputdir");
+    add_folder_argument(reader, "-output", "mapred.output.dir",
+                        "mapreduce.output.fileoutputformat.outputdir");
+    add_option(reader, "arguments", "-mapper", raw_text(&inner, "mapper"));
+    add_option(reader, "arguments", "-reducer", raw_text(&inner, "reducer"));
+    add_option(reader, "arguments", "-inputreader", raw_text(&inner, "record-reader"));
+    EACH_ELEMENT(variable, streaming, "env") {
+        add_option(reader, "arguments", "-cmdenv", element_text(reader->job, variable));
+    }
+}
+
+static void add_job_xml(const action_reader *reader, const xmlNode *holder) {
+    EACH_ELEMENT(element, holder, "job-xml") {
+        const char *path = file_to_send(reader, element_text(reader->job, element));
+        add(reader, "files", path);
+        add_option(reader, "options", "-conf", last_part_of(path));
+    }
+}
+
+static void read_map_reduce(action_reader *reader) {
+    if (element_in(reader->body, "pipes") || element_in(reader->body, "config-class"))
+        reader->obstacle = "<pipes> and <config-class> have no counterpart here";
+    set_configuration(reader, reader->app->global);
+    set_configuration(reader, reader->body);
+    add_job_xml(reader, reader->app->global);
+    add_job_xml(reader, reader->body);
+    add_jars(reader, 0, NULL);
+    pass_files_to_hadoop(reader, "-files", "file");
+    pass_files_to_hadoop(reader, "-archives", "archive");
+    if (element_in(reader->body, "streaming"))
+        read_streaming(reader, element_in(reader->body, "streaming"));
+}
+
+/* A bare name is that of a <file>, or else is in lib. */
+static const char *locate_jar(const action_reader *reader, const char *given) {
+    const char *path = relative_if_possible(given + strspn(given, " \t\r\n"));
+    const char *sent = file_named(reader, path);
+    if (sent || strchr(path, '/') || !is_beside(path))
+        return sent ? sent : text_from_oozie(reader->job, path);
+    return text_from_oozie(reader->job, conversion_spell(reader->job, "lib/%s", path));
+}
+
+static void read_spark(action_reader *reader) {
+    conversion *job = reader->job;
+    const char *rest = needed_text(reader, "jar");
+    const char *program = locate_jar(reader, split_off(job, &rest, ','));
+    conversion_set(job, reader->task, "program", program);
+    while (rest)
+        conversion_add(job, reader->task, "libraries",
+                       locate_jar(reader, split_off(job, &rest, ',')));
+    add_jars(reader, 0, program);
+    set(reader, "main_class", raw_text(reader, "class"));
+    add_option(reader, "options", "--master", raw_text(reader, "master"));
+    add_option(reader, "options", "--deploy-mode", raw_text(reader, "mode"));
+    add_option(reader, "options", "--name", raw_text(reader, "name"));
+    add_words(reader, "options", raw_text(reader, "spark-opts"));
+    add_each(reader, "arguments", "arg");
+}
+
+/* Pig takes the quotes off a value, and the runner puts its own on. */
+static void set_pig_parameter(action_reader *reader, const char *text) {
+    const char *name = split_off(reader->job, &text, '=');
+    size_t length = text ? strlen(text) : 0;
+    if (length >= 2 && strchr("'\"", *text) && text[length - 1] == *text)
+        text = conversion_spell(reader->job, "%.*s", (int)length - 2, text + 1);
+    set_pair(reader, "properties", name, text);
+}
+
+static void read_pig(action_reader *reader) {
+    conversion *job = reader->job;
+    set(reader, "program", relative_if_possible(needed_text(reader, "script")));
+    add_jars(reader, 0, NULL);
+    set_configuration(reader, reader->app->global);
+    set_configuration(reader, reader->body);
+    const cJSON *setting;
+    cJSON_ArrayForEach(setting, json_get(reader->task, "properties")) {
+        conversion_add(job, reader->task, "options",
+                       conversion_spell(job, "-D%s=%s", setting->string, setting->valuestring));
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(reader->task, "properties");
+    EACH_ELEMENT(parameter, reader->body, "param") {
+        set_pig_parameter(reader, element_text(job, parameter));
+    }
+    bool is_parameter = false;
+    EACH_ELEMENT(argument, reader->body, "argument") {
+        const char *word = element_text(job, argument);
+        bool announces = strcmp(word, "-param") == 0 || strcmp(word, "-p") == 0;
+        if (is_parameter)
+            set_pig_parameter(reader, word);
+        else if (!announces)
+            add(reader, "options", word);
+        is_parameter = announces;
+    }
+}
+
+/* <propagate-configuration> is for the caller, which knows all the parameters. */
+static void read_sub_workflow(action_reader *reader) {
+    const char *path = file_to_send(reader, needed_text(reader, "app-path"));
+    if (!path_has_extension(path, ".xml"))
+        path = conversion_spell(reader->job, "%s%sworkflow.xml", path,
+                                *last_part_of(path) ? "/" : "");
+    set(reader, "program", path);
+    set_configuration(reader, reader->body);
+}
+
+static const struct {
+    const char *element;
+    void (*read)(action_reader *reader);
+    task_type type;
+    bool has_files;
+} ACTIONS[] = {{"shell", read_shell, TASK_COMMAND, true},
+               {"ssh", read_ssh, TASK_COMMAND, false},
+               {"java", read_java, TASK_JAVA, true},
+               {"map-reduce", read_map_reduce, TASK_MAPREDUCE, false},
+               {"spark", read_spark, TASK_SPARK, true},
+               {"pig", read_pig, TASK_PIG, true},
+               {"sub-workflow", read_sub_workflow, TASK_WORKFLOW, false}};
+
+static void read_body(action_reader *reader) {
+    if (xml_is(reader->body, "fs") && !xmlFirstElementChild((xmlNode *)reader->body)) {
+        set(reader, "type", TASK_TYPE_NAMES[TASK_JOIN]);
+        return;
+    }
+    for (int at = 0; at < COUNT_OF(ACTIONS); at++) {
+        if (!xml_is(reader->body, ACTIONS[at].element))
+            continue;
+        set(reader, "type", TASK_TYPE_NAMES[ACTIONS[at].type]);
+        if (ACTIONS[at].has_files) {
+            add_files(reader, "file");
+            add_files(reader, "archive");
+        }
+        ACTIONS[at].read(reader);
+        add_preparation(reader, "delete_first", "delete");
+        add_preparation(reader, "create_first", "mkdir");
+        return;
+    }
+    reader->obstacle =
+        conversion_spell(reader->job, "<%.80s> has no counterpart here", reader->body->name);
+}
+
+void action_import(conversion *job, const application *app, const xmlNode *action, cJSON *task) {
+    action_reader reader = {job, app, xmlFirstElementChild((xmlNode *)action), task, NULL};
+    if (!reader.body || xml_is(reader.body, "ok") || xml_is(reader.body, "error")) {
+        conversion_refuse(job, action, "<action> must first say what it does, as <java> would");
+        return;
+    }
+    int own_keys = cJSON_GetArraySize(task);
+    read_body(&reader);
+    if (!reader.obstacle)
+        return;
+    while (cJSON_GetArraySize(task) > own_keys)
+        cJSON_DeleteItemFromArray(task, own_keys);
+    set(&reader, "type", TASK_TYPE_NAMES[TASK_FOREIGN]);
+    conversion_note(job, true, "%s; it is kept for export", reader.obstacle);
+}

@@ -1,0 +1,103 @@
+/* What both directions of a conversion share. The first failure is kept and later steps do no harm,
+ * so a caller looks at `failed` only before it relies on a result. No text returned is NULL unless
+ * that is stated. */
+#ifndef LPCP_WORKFLOW_OOZIE_CONVERSION_H
+#define LPCP_WORKFLOW_OOZIE_CONVERSION_H
+
+#include "workflow/oozie/oozie.h"
+
+#define WORKFLOW_NAMESPACE "uri:oozie:workflow:"
+#define BESIDE_THE_WORKFLOW "${wf:appPath()}/"
+
+typedef struct {
+    memory_pool pool;
+    lpcp_error *error;
+    bool failed;
+    cJSON *notes;
+    const char *source; /* the file, or NULL */
+    const char *task;   /* that is being converted, or NULL */
+} conversion;
+
+/* conversion.c */
+
+/* `place` may be NULL. */
+void conversion_refuse(conversion *job, const xmlNode *place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void conversion_note(conversion *job, bool will_not_run, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Fails for want of memory unless `made`, which it returns. */
+bool conversion_need(conversion *job, bool made);
+
+#define CONVERSION_ARRAY(job, pointer, count) \
+    conversion_need(job, POOL_ARRAY(&(job)->pool, pointer, count, &(lpcp_error){0}))
+
+const char *conversion_spell(conversion *job, const char *format, ...) PRINTF_LIKE(2, 3);
+void conversion_append(conversion *job, byte_buffer *text, const char *piece, size_t length);
+
+/* Frees the buffer. */
+const char *conversion_finish(conversion *job, byte_buffer *text);
+
+bool has_prefix(const char *text, const char *prefix);
+const char *last_part_of(const char *path);
+const char *conversion_folder_of(conversion *job, const char *path);
+
+/* Each makes the member if it is missing. */
+cJSON *conversion_object(conversion *job, cJSON *object, const char *key);
+cJSON *conversion_list(conversion *job, cJSON *object, const char *key);
+
+/* Replaces the member. NULL sets nothing. */
+void conversion_set(conversion *job, cJSON *object, const char *key, const char *text);
+void conversion_add(conversion *job, cJSON *object, const char *key, const char *text);
+cJSON *conversion_add_object(conversion *job, cJSON *object, const char *key);
+
+/* Changes when the keys that came from an action's XML do. */
+const char *conversion_fingerprint(conversion *job, const workflow_task *task);
+
+/* The first element of that name, from `node` on among its siblings; or NULL. */
+xmlNode *element_from(xmlNode *node, const char *name);
+xmlNode *element_in(const xmlNode *parent, const char *name);
+
+#define EACH_ELEMENT(each, parent, name) \
+    for (xmlNode * (each) = element_in(parent, name); each; (each) = element_from((each)->next, name))
+
+/* Without space at its ends, as Oozie reads it. NULL if `element` is. */
+const char *element_text(conversion *job, const xmlNode *element);
+
+/* expressions.c */
+
+/* Just past the "}" that closes the "${" at `opening`, or NULL. */
+const char *expression_end(const char *opening);
+
+/* From Oozie's language. What cannot be read here is wrapped, so that it is exported whole. */
+const char *text_from_oozie(conversion *job, const char *text);
+
+/* The same for a condition. Its tests of files go to `probe`, a task that comes before it. */
+const char *condition_from_oozie(conversion *job, const char *text, cJSON *probe);
+
+/* `names` are those of the tasks in Oozie. */
+const char *text_to_oozie(conversion *job, const workflow *flow, const char *const *names,
+                          const char *text);
+
+/* Adds the variables that the text uses to `variables`, with null for those that need a value.
+ * With `judging`, it notes each function that cannot run here. */
+void text_list_variables(conversion *job, const char *text, cJSON *variables, bool judging);
+
+/* The value of one of Oozie's constants, or NULL. */
+const char *oozie_constant(const char *name);
+
+/* settings.c: the parameters, from all the places that give them defaults. */
+void settings_import(conversion *job, const xmlNode *root, const char *folder, cJSON *parameters);
+void settings_export(conversion *job, const workflow *flow, xmlNode *root, byte_buffer *text);
+
+/* action_import.c */
+
+typedef struct {
+    const char *folder;
+    const xmlNode *global;
+    text_list jars; /* in lib */
+} application;
+
+/* Gives the task its type and the keys that say how it runs. */
+void action_import(conversion *job, const application *app, const xmlNode *action, cJSON *task);
+
+#endif
