@@ -48,7 +48,7 @@ test-e2e: $(BUILD)/found/tests all $(DRIVERS)
 test-sanitized:
 	@$(SANITIZER_OPTIONS) $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED_CFLAGS)' test
 
-test-data: $(BUILD)/found/tests $(BUILD)/lpcp
+test-data: $(BUILD)/found/tests $(BUILD)/lpcp flow
 	@test -d '$(DATA)' || { echo "$(DATA) is not a folder; set DATA=FOLDER" >&2; exit 1; }
 	LPCP_DATA='$(abspath $(DATA))' $(PYTEST) tests/data
 

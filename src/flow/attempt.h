@@ -41,9 +41,9 @@ typedef struct {
     text_map environment;
     text_list delete_first, create_first;
     const char *returns_from; /* in place of $LPCP_RETURN, if it is set */
-    file_list outputs;      /* a missing one fails the attempt */
-    const char *fetch_path; /* if set, a movable data set, which becomes the output "data" */
-    bool follows_yarn;      /* its log may name a YARN application, to follow and to cancel */
+    file_list outputs;        /* a missing one fails the attempt */
+    const char *fetch_path;   /* if set, a movable data set, which becomes the output "data" */
+    bool follows_yarn;        /* its log may name a YARN application, to follow and to cancel */
     int cores;
     double memory_mb, timeout_s;
     const char *partition;

@@ -154,9 +154,10 @@ static bool make_mapreduce(command_draft *draft) {
                               "arguments: Hadoop would take \"%.200s\" as its own option; if it "
                               "is one, put it in \"options\"",
                               task->arguments.items[at]);
-    return add_job_driver(draft) && add_container_memory(draft, "map") && add_container_memory(draft, "reduce") &&
-           add_properties(draft, "-D") && add_libraries(draft, "-libjars") &&
-           add_all(draft, &task->options) && add_all(draft, &task->arguments);
+    return add_job_driver(draft) && add_container_memory(draft, "map") &&
+           add_container_memory(draft, "reduce") && add_properties(draft, "-D") &&
+           add_libraries(draft, "-libjars") && add_all(draft, &task->options) &&
+           add_all(draft, &task->arguments);
 }
 
 static bool make_spark(command_draft *draft) {
@@ -290,7 +291,8 @@ bool task_check_program(const workflow_task *task, lpcp_error *error) {
 static bool check_task(const workflow_task *task, lpcp_error *error) {
     if ((int)task->type >= COUNT_OF(TYPES))
         return fail_input(error, "a task of type \"%s\" cannot run", TASK_TYPE_NAMES[task->type]);
-    return task_check_program(task, error) && (!task->main_class || check_class(task->main_class, error)) &&
+    return task_check_program(task, error) &&
+           (!task->main_class || check_class(task->main_class, error)) &&
            check_names(&task->properties, "properties", error) &&
            check_names(&task->environment, "environment", error);
 }

@@ -10,11 +10,13 @@ static bool read_xml(const char *text, size_t size, workflow_origin origin, work
     if (!document)
         return false;
     xmlNode *root = xmlDocGetRootElement(document);
-    bool ok = xml_is(root, "adag")           ? dax_import(root, origin.source, flow, error)
-              : xml_is(root, "workflow-app") ? oozie_import(root, origin, flow, error)
+    bool ok = xml_is(root, "adag") ? dax_import(root, origin.source, flow, error)
+              : xml_is(root, "workflow-app")
+                  ? oozie_import(root, origin, flow, error)
                   : fail_input(error,
                                "%s: expected Oozie's <workflow-app> or Pegasus's <adag>, found "
-                               "<%.80s>", origin.source, root->name);
+                               "<%.80s>",
+                               origin.source, root->name);
     xmlFreeDoc(document);
     return ok;
 }
@@ -33,14 +35,16 @@ bool workflow_from_text(const char *text, size_t size, workflow_origin origin, w
     if (is_xml(text, size))
         return read_xml(text, size, origin, flow, error);
     cJSON *document = json_parse_utf8(text, size, origin.source, error);
-    return document && (read_json(document, flow, error) || fail_within(error, "%s", origin.source));
+    return document &&
+           (read_json(document, flow, error) || fail_within(error, "%s", origin.source));
 }
 
 bool workflow_read(const char *path, workflow *flow, lpcp_error *error) {
     *flow = (workflow){.faulty_task = -1};
     byte_buffer text = {0};
     bool ok = file_read(path, WORKFLOW_MAX_BYTES, &text, error) &&
-              workflow_from_text(text.data, text.size, (workflow_origin){.source = path, .is_a_file = true}, flow, error);
+              workflow_from_text(text.data, text.size,
+                                 (workflow_origin){.source = path, .is_a_file = true}, flow, error);
     buffer_free(&text);
     return ok;
 }

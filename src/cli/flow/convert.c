@@ -77,9 +77,9 @@ static bool convert(const char *from, const char *to, bool overwrite, cJSON *not
 static int run(const arguments *given) {
     lpcp_error error;
     cJSON *notes = cJSON_CreateArray();
-    bool ok = (notes || fail_memory(&error)) &&
-              convert(given->operands[0], flag_value(given, "output"),
-                      flag_value(given, "overwrite"), notes, &error);
+    bool ok =
+        (notes || fail_memory(&error)) && convert(given->operands[0], flag_value(given, "output"),
+                                                  flag_value(given, "overwrite"), notes, &error);
     if (ok)
         print_notes(notes);
     cJSON_Delete(notes);

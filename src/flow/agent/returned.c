@@ -59,7 +59,8 @@ static bool read_values(supervision *run, const char *path, byte_buffer *content
     if (strlen(content->data) != content->size)
         return fail_input(error, "it is not UTF-8 text");
     char *text = pool_text(&run->pool, content->data, content->size, error);
-    return text && POOL_ARRAY(&run->pool, run->report.returned.items, content->size / 2 + 1, error) &&
+    return text &&
+           POOL_ARRAY(&run->pool, run->report.returned.items, content->size / 2 + 1, error) &&
            (run->order->returns_from ? parse_properties(run, text)
                                      : parse_lines(text, &run->report.returned, error));
 }
@@ -97,5 +98,7 @@ bool collect_returned(supervision *run) {
                                       : fail_input(&run->failure, "it is not an ordinary file");
     buffer_free(&content);
     return ok || fail_within(&run->failure, "%s",
-        printed ? "what it printed" : file ? file : "$LPCP_RETURN");
+                             printed ? "what it printed"
+                             : file  ? file
+                                     : "$LPCP_RETURN");
 }

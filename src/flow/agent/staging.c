@@ -110,8 +110,7 @@ static bool delete_place(supervision *run, const char *place) {
 
 static bool create_place(supervision *run, const char *place) {
     const char *path = local_path(place);
-    return path ? folder_make(path, &run->failure)
-                : change_in_hadoop(run, place, false);
+    return path ? folder_make(path, &run->failure) : change_in_hadoop(run, place, false);
 }
 
 /* A data set on this machine is collected from where it is. */

@@ -50,8 +50,7 @@ static bool run_command(supervision *run) {
     if (!POOL_ARRAY(&run->pool, words, command->count + 1, &run->failure))
         return false;
     memcpy(words, command->items, (size_t)command->count * sizeof *words);
-    return watch_task(run, words) &&
-           (!run->order->follows_yarn || yarn_follow(run));
+    return watch_task(run, words) && (!run->order->follows_yarn || yarn_follow(run));
 }
 
 static bool run_here(supervision *run) {

@@ -111,7 +111,8 @@ bool watch_command(supervision *run, const char *const *words, int output, int *
     if (pipe2(ends, O_CLOEXEC) != 0)
         return fail_errno(&run->failure, LPCP_SYSTEM_FAILED, "cannot make a pipe");
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    bool ok = process_start(words, output < 0 ? ends[1] : output, ends[1], run->site->name, &process, &run->failure);
+    bool ok = process_start(words, output < 0 ? ends[1] : output, ends[1], run->site->name,
+                            &process, &run->failure);
     close(ends[1]);
     ok = ok && await_end(run, process, &ends[0], &status);
     if (ends[0] >= 0)

@@ -47,8 +47,8 @@ void child_start(engine_core *engine, live_job *job, const live_attempt *attempt
                          WITH(WHOLE(job->definition_id), WHOLE(attempt->task)))};
     if (rows_read_definition(engine->store, child.definition, &inner)) {
         if (fill_in(engine, job, attempt->task, &task, &error) &&
-            parameters_bind(&inner.flow, &task.properties, job->owner, &engine->scratch, &child.parameters,
-                            &error))
+            parameters_bind(&inner.flow, &task.properties, job->owner, &engine->scratch,
+                            &child.parameters, &error))
             add_child(engine, job, attempt, &task, child);
         else
             attempt_fail(engine, attempt, error.message);

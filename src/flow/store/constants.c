@@ -31,8 +31,8 @@ static const char *user_name(const char *owner, memory_pool *pool) {
     return found ? pool_text(pool, found->pw_name, strlen(found->pw_name), &ignored) : NULL;
 }
 
-bool parameters_bind(const workflow *flow, const text_map *given, const char *owner, memory_pool *pool,
-                     text_map *bound, lpcp_error *error) {
+bool parameters_bind(const workflow *flow, const text_map *given, const char *owner,
+                     memory_pool *pool, text_map *bound, lpcp_error *error) {
     bound->count = flow->parameter_count;
     if (!POOL_ARRAY(pool, bound->items, bound->count, error))
         return false;

@@ -14,8 +14,8 @@ typedef struct {
 /* Gives each of the workflow's parameters, in its order, the given value or else its default. A
  * NULL value stands for one that is not yet known. In a workflow from Oozie, a default may hold
  * ${NAME}; a given value is never searched for one. */
-bool parameters_bind(const workflow *flow, const text_map *given, const char *owner, memory_pool *pool,
-                     text_map *bound, lpcp_error *error);
+bool parameters_bind(const workflow *flow, const text_map *given, const char *owner,
+                     memory_pool *pool, text_map *bound, lpcp_error *error);
 
 /* False if it is not one of the constants, or is not yet known. */
 bool constants_look_up(const job_constants *constants, const value_reference *wanted,

@@ -85,7 +85,8 @@ bool rows_read_definition(job_store *store, long long id, job_definition *defini
     definition->workflow_text = row.workflow;
     cJSON *sites = json_parse(row.sites, strlen(row.sites), "the stored sites", &error);
     return (sites && sites_from_json(sites, &definition->sites, &error) &&
-            workflow_from_text(row.workflow, strlen(row.workflow), (workflow_origin){.source = "the stored workflow"},
+            workflow_from_text(row.workflow, strlen(row.workflow),
+                               (workflow_origin){.source = "the stored workflow"},
                                &definition->flow, &error)) ||
            sql_fail(store, &error);
 }

@@ -71,7 +71,8 @@ static bool check_runnable(const level *here, const workflow_task *task, lpcp_er
     bool allowed[SITES_MAX], at_each;
     if (task->type == TASK_FOREIGN)
         return fail_input(error, "it was imported as \"foreign\", and cannot run; replace it");
-    return task_check_program(task, error) && placement_allow(sites, task, NULL, allowed, &at_each, error);
+    return task_check_program(task, error) &&
+           placement_allow(sites, task, NULL, allowed, &at_each, error);
 }
 
 static const char *locate(memory_pool *pool, const char *folder, const char *path,
@@ -217,7 +218,8 @@ static bool take_task(level *here, int index, lpcp_error *error) {
 
 static bool take_workflow(level *here, const text_map *given, lpcp_error *error) {
     snapshot *taken = here->taken;
-    if (!parameters_bind(&taken->flow, given, here->whole->submission->owner, &taken->pool, &taken->parameters, error) ||
+    if (!parameters_bind(&taken->flow, given, here->whole->submission->owner, &taken->pool,
+                         &taken->parameters, error) ||
         !POOL_ARRAY(&taken->pool, taken->tasks, taken->flow.task_count, error))
         return false;
     for (int task = 0; task < taken->flow.task_count; task++)
@@ -230,7 +232,8 @@ static bool read_tree(level *here, const cJSON *tree, lpcp_error *error) {
     snapshot *taken = here->taken;
     char *text = json_print(tree, false);
     bool ok = (text || fail_memory(error)) &&
-              workflow_from_text(text, strlen(text), (workflow_origin){.source = "the workflow"}, &taken->flow, error) &&
+              workflow_from_text(text, strlen(text), (workflow_origin){.source = "the workflow"},
+                                 &taken->flow, error) &&
               (taken->text = pool_text(&taken->pool, text, strlen(text), error));
     free(text);
     here->folder = here->whole->origin.links.text;
@@ -245,7 +248,8 @@ bool snapshot_take(const job_store *store, const job_submission *submission, sna
     level top = {.whole = &whole, .taken = taken};
     const char *path = submission->path;
     bool ok = origin_open(&whole.origin, store, submission, error) &&
-              (path ? read_file(&top, path, &submission->parameters, error) : read_tree(&top, submission->tree, error));
+              (path ? read_file(&top, path, &submission->parameters, error)
+                    : read_tree(&top, submission->tree, error));
     if (ok && !(ok = take_workflow(&top, &submission->parameters, error)) && path)
         error_prefix(error, "%s", path);
     origin_close(&whole.origin, ok ? NULL : error);

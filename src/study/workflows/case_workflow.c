@@ -75,7 +75,8 @@ bool case_workflow(const study *plan, case_id id, workflow *flow, lpcp_error *er
     const study_file *file = &point->files[FILE_OF_CASE];
     byte_buffer text = {0};
     bool ok = study_read_file(plan, file, WORKFLOW_MAX_BYTES, &text, error) &&
-              workflow_from_text(text.data, text.size, (workflow_origin){.source = file->name}, flow, error);
+              workflow_from_text(text.data, text.size, (workflow_origin){.source = file->name},
+                                 flow, error);
     buffer_free(&text);
     return ok;
 }

@@ -44,8 +44,9 @@ static void put_pairs(const action_writer *writer, const char *name, const char 
 static void put_configuration(const action_writer *writer) {
     const text_map *properties = &writer->task->properties;
     action_writer inner = *writer;
-    xmlNode *list =
-        properties->count ? writing_element(writer->work, writer->body, "configuration", NULL) : NULL;
+    xmlNode *list = properties->count
+                        ? writing_element(writer->work, writer->body, "configuration", NULL)
+                        : NULL;
     for (int at = 0; at < properties->count; at++) {
         inner.body = writing_element(writer->work, list, "property", NULL);
         put(&inner, "name", properties->items[at].name);
@@ -325,6 +326,16 @@ static void note_what_is_lost(const action_writer *writer, bool is_as_imported) 
         conversion_note(&writer->work->job, false, "Oozie has no place for its %s", lost);
 }
 
+static void note_if_forgiven(const action_writer *writer) {
+    for (int at = 0; at < writer->task->successor_count; at++) {
+        const workflow_task *next = &writer->work->flow->tasks[writer->task->successors[at].task];
+        if (next->join_any && next->after_count > 1)
+            conversion_note(&writer->work->job, false,
+                            "in Oozie its failure ends the job, though \"%s\" joins on any",
+                            next->id);
+    }
+}
+
 static void write_retries(const action_writer *writer) {
     const workflow_task *task = writer->task;
     conversion *job = &writer->work->job;
@@ -368,6 +379,8 @@ void action_export(exporter *work, int task, const char *on_ok, const char *on_e
     if (writer.earlier && writer.body && writer.body != writer.earlier)
         xmlFreeNode(xmlReplaceNode(writer.earlier, writer.body));
     note_what_is_lost(&writer, is_as_imported);
+    if (!on_error)
+        note_if_forgiven(&writer);
     set_transition(&writer, set_transition(&writer, writer.body, "ok", on_ok), "error",
                    on_error ? on_error : writing_give_up(work));
 }

@@ -54,7 +54,8 @@ static const char *past_character(const char *at) {
     return end ? end : at + 1;
 }
 
-/* The text before the first `separator` that is outside ${...}. `*rest` is NULL if there is none. */
+/* The text before the first `separator` that is outside ${...}. `*rest` is NULL if there is none.
+ */
 static const char *split_off(conversion *job, const char **rest, char separator) {
     const char *start = *rest, *at = start;
     while (*at && *at != separator)
@@ -83,8 +84,8 @@ static void add_words(const action_reader *reader, const char *key, const char *
 
 static void set_pair(action_reader *reader, const char *key, const char *name, const char *value) {
     if (!name || !value || !*name || strstr(name, "${"))
-        reader->obstacle = conversion_spell(reader->job, "\"%.200s\" is not a fixed name and a value",
-                                            name ? name : "");
+        reader->obstacle = conversion_spell(
+            reader->job, "\"%.200s\" is not a fixed name and a value", name ? name : "");
     else
         conversion_set(reader->job, conversion_object(reader->job, reader->task, key), name,
                        text_from_oozie(reader->job, value));
@@ -361,8 +362,8 @@ static void read_pig(action_reader *reader) {
 static void read_sub_workflow(action_reader *reader) {
     const char *path = file_to_send(reader, needed_text(reader, "app-path"));
     if (!path_has_extension(path, ".xml"))
-        path = conversion_spell(reader->job, "%s%sworkflow.xml", path,
-                                *last_part_of(path) ? "/" : "");
+        path =
+            conversion_spell(reader->job, "%s%sworkflow.xml", path, *last_part_of(path) ? "/" : "");
     set(reader, "program", path);
     set_configuration(reader, reader->body);
 }

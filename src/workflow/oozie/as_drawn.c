@@ -51,8 +51,8 @@ static bool is_fork(const workflow_task *task) {
 static bool has_open_end(const graph_shape *shape, int index, bool *single) {
     const workflow_task *task = &shape->flow->tasks[index];
     task_shape *own = &shape->tasks[index];
-    *single = own->on_error == NONE || (own->on_error != SEVERAL && !task_is_passage(task) &&
-                                        task->type != TASK_DECISION);
+    *single = own->on_error == NONE ||
+              (own->on_error != SEVERAL && !task_is_passage(task) && task->type != TASK_DECISION);
     if (task->type != TASK_DECISION) {
         *single &= own->on_ok != SEVERAL || is_fork(task);
         return own->on_ok == NONE && task->type != TASK_KILL;

@@ -57,8 +57,9 @@ const char *conversion_fingerprint(conversion *job, const workflow_task *task);
 xmlNode *element_from(xmlNode *node, const char *name);
 xmlNode *element_in(const xmlNode *parent, const char *name);
 
-#define EACH_ELEMENT(each, parent, name) \
-    for (xmlNode * (each) = element_in(parent, name); each; (each) = element_from((each)->next, name))
+#define EACH_ELEMENT(each, parent, name)                    \
+    for (xmlNode * (each) = element_in(parent, name); each; \
+         (each) = element_from((each)->next, name))
 
 /* Without space at its ends, as Oozie reads it. NULL if `element` is. */
 const char *element_text(conversion *job, const xmlNode *element);

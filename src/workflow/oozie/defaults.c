@@ -40,8 +40,10 @@ static bool expand(const expansion *work, int index, int depth) {
     if (work->bound[index].name || !declared->preset)
         return true;
     if (depth > MAX_DEPTH)
-        return fail_input(work->error, "the default of \"%s\" leads back to itself, or through more than %d others",
-                          declared->name, MAX_DEPTH);
+        return fail_input(
+            work->error,
+            "the default of \"%s\" leads back to itself, or through more than %d others",
+            declared->name, MAX_DEPTH);
     byte_buffer built = {0};
     const char *rest = declared->preset, *opening, *closing, *value = "";
     bool ok = true;

@@ -27,8 +27,7 @@ static void choose_names(exporter *work) {
     for (int at = 0; at < flow->task_count; at++) {
         const workflow_task *task = &flow->tasks[at];
         work->job.task = task->id;
-        work->names[at] =
-            writing_name(work, is_the_end(work, task) ? "last-join" : task->id);
+        work->names[at] = writing_name(work, is_the_end(work, task) ? "last-join" : task->id);
         if (!task_is_passage(task) && strcmp(work->names[at], task->id) != 0)
             conversion_note(&work->job, false, "in Oozie it is named %s", work->names[at]);
     }
@@ -39,9 +38,9 @@ static void choose_names(exporter *work) {
 /* Schema 0.5 holds all that the earlier ones do, and both Oozie 4 and 5 read it. */
 static void declare_namespaces(exporter *work) {
     const char *earlier = cJSON_GetStringValue(oozie_kept(work->flow->foreign, "namespace"));
-    const char *own = earlier && strcmp(earlier, WORKFLOW_NAMESPACE "1.0") == 0
-                          ? earlier
-                          : WORKFLOW_NAMESPACE "0.5";
+    const char *own = earlier && strcmp(earlier, WORKFLOW_NAMESPACE "1.0") == 0 ? earlier
+                                                                                : WORKFLOW_NAMESPACE
+                          "0.5";
     xmlSetNs(work->root, xmlNewNs(work->root, BAD_CAST own, NULL));
     const cJSON *prefix;
     cJSON_ArrayForEach(prefix, oozie_kept(work->flow->foreign, "prefixes")) {

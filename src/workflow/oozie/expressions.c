@@ -8,10 +8,17 @@
 
 #define KEPT_FUNCTION "oozie:kept"
 
-static const char *const RUNNING_FUNCTIONS[] = {
-    "wf:id",         "wf:name",      "wf:appPath",      "wf:user",          "wf:conf",
-    "wf:actionData", "wf:errorCode", "wf:errorMessage", "wf:lastErrorNode", "wf:transition",
-    NULL};
+static const char *const RUNNING_FUNCTIONS[] = {"wf:id",
+                                                "wf:name",
+                                                "wf:appPath",
+                                                "wf:user",
+                                                "wf:conf",
+                                                "wf:actionData",
+                                                "wf:errorCode",
+                                                "wf:errorMessage",
+                                                "wf:lastErrorNode",
+                                                "wf:transition",
+                                                NULL};
 
 static const named_text CONSTANTS[] = {{"KB", "1024"},
                                        {"MB", "1048576"},

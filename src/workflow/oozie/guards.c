@@ -152,7 +152,8 @@ static void write_decision(exporter *work, const task_guard *own, int index, con
     writing_decision(work, index, targets);
 }
 
-const char *guards_write_task(exporter *work, const task_guard *guards, int task, const char *next) {
+const char *guards_write_task(exporter *work, const task_guard *guards, int task,
+                              const char *next) {
     const workflow_task *written = &work->flow->tasks[task];
     const task_guard *own = &guards[task];
     const char *name = work->names[task], *guard = own->guard;

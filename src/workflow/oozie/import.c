@@ -63,13 +63,15 @@ static const char *dump(conversion *job, xmlNode *element) {
         return NULL;
     xmlBuffer *buffer = xmlBufferCreate();
     bool ok = conversion_need(job, buffer && xmlNodeDump(buffer, element->doc, element, 0, 0) >= 0);
-    const char *text = conversion_spell(job, "%s", ok ? (const char *)xmlBufferContent(buffer) : "");
+    const char *text =
+        conversion_spell(job, "%s", ok ? (const char *)xmlBufferContent(buffer) : "");
     xmlBufferFree(buffer);
     return text;
 }
 
 static bool is_node_name(const char *name) {
-    static const char ALLOWED[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_-0123456789";
+    static const char ALLOWED[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_-0123456789";
     return *name && !strchr("-0123456789", *name) && !name[strspn(name, ALLOWED)] &&
            strlen(name) <= MAX_NAME;
 }
@@ -136,8 +138,8 @@ static void add_edge(importer *work, const char *from, oozie_node *to, const cha
 }
 
 static void link_by(importer *work, const oozie_node *node, const char *name, const char *on) {
-    add_edge(work, node->name,
-             follow(work, node->element, element_in(node->element, name), name), on);
+    add_edge(work, node->name, follow(work, node->element, element_in(node->element, name), name),
+             on);
 }
 
 static cJSON *kept_of(conversion *job, cJSON *holder) {
@@ -159,9 +161,9 @@ static void read_retries(conversion *job, const oozie_node *node) {
     if (retries <= 0)
         return;
     minutes = minutes < 0 ? RETRY_INTERVAL_MINUTES : minutes;
-    conversion_need(job, cJSON_AddNumberToObject(node->task, "retries", (double)retries) &&
-                             cJSON_AddNumberToObject(node->task, "retry_interval_s",
-                                                     60 * (double)minutes));
+    conversion_need(
+        job, cJSON_AddNumberToObject(node->task, "retries", (double)retries) &&
+                 cJSON_AddNumberToObject(node->task, "retry_interval_s", 60 * (double)minutes));
 }
 
 static void read_action(importer *work, oozie_node *node) {

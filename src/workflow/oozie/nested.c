@@ -11,9 +11,9 @@ typedef struct {
     int level;
     int set; /* the one being split, or else an earlier one */
     int part;
-    int waiting;    /* for tasks of the set that are after the cut */
-    bool is_last;   /* before the cut, and followed by none that is */
-    bool is_first;  /* after the cut, and follows none that is */
+    int waiting;   /* for tasks of the set that are after the cut */
+    bool is_last;  /* before the cut, and followed by none that is */
+    bool is_first; /* after the cut, and follows none that is */
 } task_place;
 
 typedef struct {
@@ -177,11 +177,10 @@ static void note_added_order(nesting *nest, const int *tasks, int count, int siz
                 example = tasks[at];
         nest->work->job.task = nest->work->flow->tasks[tasks[later]].id;
         if (added)
-            conversion_note(&nest->work->job, false,
-                            "Oozie's forks must nest, so it also waits for \"%s\"%s",
-                            nest->work->flow->tasks[example].id,
-                            added > 1 ? conversion_spell(&nest->work->job, " and %d more", added - 1)
-                                      : "");
+            conversion_note(
+                &nest->work->job, false, "Oozie's forks must nest, so it also waits for \"%s\"%s",
+                nest->work->flow->tasks[example].id,
+                added > 1 ? conversion_spell(&nest->work->job, " and %d more", added - 1) : "");
     }
 }
 
