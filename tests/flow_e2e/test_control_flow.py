@@ -47,6 +47,14 @@ def test_an_error_route_is_taken_only_on_failure(flow, status, ran, skipped):
                            skipped: "SKIPPED", "meet": "SUCCEEDED"}
 
 
+@pytest.mark.parametrize("meet, state", [({"id": "meet", "type": "join"}, "SUCCEEDED"),
+                                         (script("meet"), "SKIPPED")])
+def test_only_a_join_meets_an_error_route_straight_after_the_failure(flow, meet, state):
+    job = run_tasks(flow, script("try", "exit 1"), script("mend", after=[on("try", "error")]),
+                    {**meet, "after": ["try", "mend"]})
+    assert states(job)["meet"] == state
+
+
 def test_a_failure_blocks_what_follows_but_not_its_neighbours(flow):
     job = run_tasks(flow, script("bad", "echo half >x; echo oops >&2; exit 3", outputs=["x"]),
                     script("good", "sleep 0.1"), script("last", after=["bad", "good"]), status=1)

@@ -82,10 +82,11 @@ def test_an_unknown_action_and_function_come_back_whole(flow):
         action("size", shell("echo", "${fs:dirSize('/x')}"))))
     notes = flow("convert", "in.xml", "-o", "in.json").stderr
     assert '"query" will not run: <hive2>' in notes and '"size" will not run: fs:dirSize' in notes
-    assert "cannot run" in flow("run", "in.json", "--set", "url=x", status=2).stderr
+    assert "cannot run" in flow("run", "in.json", status=2).stderr
     flow("convert", "in.json", "-o", "workflow.xml")
     written = "".join(line.strip() for line in (flow.folder / "workflow.xml").open())
     assert hive in written and 'cred="c"' in written and "${fs:dirSize('/x')}" in written
+    assert "#url=" in (flow.folder / "job.properties").read_text().splitlines()
 
 
 def test_a_changed_task_is_written_afresh(flow):

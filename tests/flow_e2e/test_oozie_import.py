@@ -77,6 +77,16 @@ def test_a_join_waits_for_each_path(flow):
     assert times["c"]["started_at"] >= times["a"]["ended_at"]
 
 
+@pytest.mark.parametrize("route, status, state", [("meet", 0, "SUCCEEDED"), ("fail", 1, "SKIPPED")])
+def test_a_join_goes_on_only_if_an_error_route_comes_back_to_it(flow, route, status, state):
+    job = run(flow, application(
+        "split", '<fork name="split"><path start="a"/><path start="b"/></fork>',
+        action("a", shell("false"), ok="meet", error="tell"), action("b", shell("true"), ok="meet"),
+        action("tell", shell("sleep", "0.2"), ok=route), '<join name="meet" to="c"/>',
+        action("c", shell("true"))), status=status)
+    assert states(job)["c"] == state
+
+
 def test_settings_override_each_other_and_only_defaults_are_expanded(flow):
     write(flow, "config-default.xml", configuration({"b": "default", "c": "default"}))
     write(flow, "job.properties",

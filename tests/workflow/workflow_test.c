@@ -20,7 +20,7 @@ static const char EVERY_KEY[] =
     "   'arguments': ['${p}', '$${q}'], 'options': ['-v'], 'libraries': ['b.jar'],"
     "   'properties': {'a.b': '1'}, 'environment': {'E': ''}, 'delete_first': ['/o'],"
     "   'create_first': ['/t'], 'data': ['logs'], 'inputs': [{'path': '${f}', 'as': 'in'}],"
-    "   'files': ['h', {'path': 'z.zip', 'unpack': true}],"
+    "   'files': ['h', {'path': 'z.zip', 'unpack': true}], 'returns_from': '-',"
     "   'outputs': ['o', {'path': 'big', 'stay': true}], 'site': 's', 'partition': 'q',"
     "   'cores': 2, 'memory_mb': 0.5, 'retries': 3, 'retry_interval_s': 4, 'timeout_s': 5,"
     "   'estimate': {'mapreduce': {'reducers': 0, 'map_ratio': 0.1}}, 'component': 'c',"

@@ -58,8 +58,9 @@ static void mark_causes(task_graph *graph, int task) {
 }
 
 /* Whether the task is where the error routes of all the failures behind it meet their other arms.
- */
+ * Only a join may follow the failed task directly: any other would want its outputs. */
 static bool meets_error_routes(task_graph *graph, int task) {
+    bool is_join = graph->flow->tasks[task].type == TASK_JOIN;
     mark_causes(graph, task);
     int count = 1;
     for (int next = 0; next < count; next++) {
@@ -70,7 +71,7 @@ static bool meets_error_routes(task_graph *graph, int task) {
                 continue;
             if (graph->standings[first].blocked)
                 visit(graph, first, &count);
-            else if (next == 0 || !is_marked(graph, first))
+            else if ((next == 0 && !is_join) || !is_marked(graph, first))
                 return false;
         }
     }

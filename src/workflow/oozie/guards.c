@@ -83,13 +83,17 @@ static void add_blocks(exporter *work, const task_guard *guards, int failing, fa
         int index = flow->order[at];
         const workflow_task *task = &flow->tasks[index];
         failure_reach own = {0};
+        bool wants_ok = false, takes_error = false;
         for (const workflow_edge *edge = task->after; edge < task->after + task->after_count;
              edge++) {
             bool is_direct = edge->task == failing, is_error = edge->kind == EDGE_ERROR;
             own.follows_route |= is_direct ? is_error : reach[edge->task].follows_route;
             own.is_blocked |= !is_error && (is_direct || reach[edge->task].is_blocked);
+            wants_ok |= is_direct && !is_error && task->type != TASK_JOIN;
+            takes_error |= is_direct && is_error;
         }
-        own.is_blocked &= !own.follows_route && !(task->join_any && task->after_count > 1);
+        own.is_blocked &= (!own.follows_route || (wants_ok && !takes_error)) &&
+                          !(task->join_any && task->after_count > 1);
         reach[index] = own;
         if (own.is_blocked && task->after_count > 1)
             add_term(work, &blocks[index], " and ",
