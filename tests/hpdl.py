@@ -106,8 +106,8 @@ class OozieRun:
 def graph_of(workflow):
     """All that a workflow means, in any order of tasks and edges."""
     def edges(task):
-        return sorted((edge, "ok") if isinstance(edge, str) else (edge["task"], edge.get("on", "ok"))
-                      for edge in task.get("after", []))
+        return sorted((edge, "ok") if isinstance(edge, str)
+                      else (edge["task"], edge.get("on", "ok")) for edge in task.get("after", []))
 
     return {task["id"]: {**task, "after": edges(task), "foreign": None}
             for task in workflow["tasks"]}

@@ -17,7 +17,8 @@ def export(flow, *tasks, **keys):
 
 
 def texts(flow, name):
-    return [node.text for node in tree.parse(flow.folder / "workflow.xml").iterfind(f".//{{*}}{name}")]
+    document = tree.parse(flow.folder / "workflow.xml")
+    return [node.text for node in document.iterfind(f".//{{*}}{name}")]
 
 
 def programs_that_ran(job, tasks):
@@ -60,6 +61,20 @@ def test_a_graph_that_nests_gains_no_ordering(flow):
 def test_a_failure_that_only_a_join_on_any_forgives_is_named(flow):
     notes = export(flow, script("a"), script("b"), script("c", after=["a", "b"], join="any"))
     assert '"a": in Oozie its failure ends the job' in notes
+
+
+def test_a_task_that_needs_the_failed_one_stays_blocked(flow):
+    export(flow, script("try", "exit 1"), script("mend", after=[on("try", "error")]),
+           script("use", after=["try", "mend"]))
+    assert set(OozieRun(flow.folder / "workflow.xml").before) == {"try", "mend"}
+
+
+def test_a_block_that_depends_on_where_an_error_route_turns_is_named(flow):
+    choice = {"id": "choose", "type": "decision", "cases": [{"name": "yes", "when": "true"}],
+              "default": "no", "after": [on("try", "error")]}
+    notes = export(flow, script("try"), script("other"), choice, script("next", after=["try"]),
+                   script("meet", after=["next", on("choose", "no"), "other"]))
+    assert '"meet": in Oozie it may run where a failure of "try" would block it here' in notes
 
 
 def test_names_values_and_parameters_take_oozies_form(flow):

@@ -84,7 +84,8 @@ def test_an_oozie_java_action_returns_what_it_stores_as_properties(flow, tmp_pat
                 System.getProperty("oozie.action.output.properties")), "a comment"); } }""")
     build_jar(tmp_path / "lib", "give.jar", "Give")
     (tmp_path / "workflow.xml").write_text(application(
-        "give", action("give", "<java><main-class>Give</main-class><capture-output/></java>", "say"),
+        "give",
+        action("give", "<java><main-class>Give</main-class><capture-output/></java>", "say"),
         action("say", shell("echo", "${wf:actionData('give')['place']}"))))
     job = run(flow, "workflow.xml", write_sites(tmp_path))
     assert flow("logs", job["id"], "say").stdout == "hdfs://café = 1\n"

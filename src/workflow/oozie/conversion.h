@@ -28,8 +28,13 @@ void conversion_note(conversion *job, bool will_not_run, const char *format, ...
 /* Fails for want of memory unless `made`, which it returns. */
 bool conversion_need(conversion *job, bool made);
 
+static inline bool conversion_lack_memory(conversion *job) {
+    conversion_need(job, false);
+    return false;
+}
+
 #define CONVERSION_ARRAY(job, pointer, count) \
-    conversion_need(job, POOL_ARRAY(&(job)->pool, pointer, count, &(lpcp_error){0}))
+    (POOL_ARRAY(&(job)->pool, pointer, count, &(lpcp_error){0}) || conversion_lack_memory(job))
 
 const char *conversion_spell(conversion *job, const char *format, ...) PRINTF_LIKE(2, 3);
 void conversion_append(conversion *job, byte_buffer *text, const char *piece, size_t length);

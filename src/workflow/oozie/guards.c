@@ -73,8 +73,37 @@ static const char *is_taken(exporter *work, const task_guard *guards, const work
 /* For one task that can fail and be caught, how each other stands to that failure. */
 typedef struct {
     bool follows_route; /* an error route leads to it */
+    bool surely_meets;  /* and no decision or other failure can turn that route away */
     bool is_blocked;
+    bool may_be_blocked;
 } failure_reach;
+
+static failure_reach reach_of(const workflow_task *task, const task_guard *guards, int failing,
+                              const failure_reach *reach) {
+    failure_reach own = {0};
+    bool wants_ok = false, takes_error = false;
+    for (const workflow_edge *edge = task->after; edge < task->after + task->after_count; edge++) {
+        bool is_error = edge->kind == EDGE_ERROR;
+        failure_reach first = reach[edge->task];
+        if (edge->task == failing) {
+            takes_error |= is_error;
+            wants_ok |= !is_error;
+            continue;
+        }
+        own.follows_route |= first.follows_route;
+        own.surely_meets |=
+            first.surely_meets && edge->kind == EDGE_OK && !guards[edge->task].failure_marker;
+        own.is_blocked |= !is_error && first.is_blocked;
+        own.may_be_blocked |= !is_error && first.may_be_blocked;
+    }
+    bool forgives = task->join_any && task->after_count > 1;
+    bool insists = wants_ok && !takes_error && task->type != TASK_JOIN && !forgives;
+    own.follows_route |= takes_error;
+    own.surely_meets = (own.surely_meets || takes_error) && !insists;
+    own.is_blocked = insists || ((own.is_blocked || wants_ok) && !own.follows_route && !forgives);
+    own.may_be_blocked = (own.may_be_blocked || wants_ok) && !own.surely_meets;
+    return own;
+}
 
 static void add_blocks(exporter *work, const task_guard *guards, int failing, failure_reach *reach,
                        byte_buffer *blocks) {
@@ -82,22 +111,17 @@ static void add_blocks(exporter *work, const task_guard *guards, int failing, fa
     for (int at = 0; at < flow->task_count; at++) {
         int index = flow->order[at];
         const workflow_task *task = &flow->tasks[index];
-        failure_reach own = {0};
-        bool wants_ok = false, takes_error = false;
-        for (const workflow_edge *edge = task->after; edge < task->after + task->after_count;
-             edge++) {
-            bool is_direct = edge->task == failing, is_error = edge->kind == EDGE_ERROR;
-            own.follows_route |= is_direct ? is_error : reach[edge->task].follows_route;
-            own.is_blocked |= !is_error && (is_direct || reach[edge->task].is_blocked);
-            wants_ok |= is_direct && !is_error && task->type != TASK_JOIN;
-            takes_error |= is_direct && is_error;
-        }
-        own.is_blocked &= (!own.follows_route || (wants_ok && !takes_error)) &&
-                          !(task->join_any && task->after_count > 1);
-        reach[index] = own;
-        if (own.is_blocked && task->after_count > 1)
+        reach[index] = reach_of(task, guards, failing, reach);
+        if (task->after_count < 2)
+            continue;
+        work->job.task = task->id;
+        if (reach[index].is_blocked)
             add_term(work, &blocks[index], " and ",
                      has_run(work, guards[failing].failure_marker, false));
+        else if (reach[index].may_be_blocked && !task->join_any)
+            conversion_note(&work->job, false,
+                            "in Oozie it may run where a failure of \"%s\" would block it here",
+                            flow->tasks[failing].id);
     }
 }
 
