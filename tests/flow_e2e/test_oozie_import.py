@@ -117,6 +117,15 @@ def test_values_reach_a_sub_workflow_through_one_that_does_not_use_them(flow):
     assert "Monday Oslo" in printed(flow, job, "call")
 
 
+def test_a_file_is_read_by_a_local_uri_and_refused_in_hdfs(flow):
+    path = write(flow, "store/note.txt", "kept\n")
+    xml = application("say", action("say", shell(
+        "cat", "note.txt", more=f"<file>${{nameNode}}{path}</file>")))
+    assert printed(flow, run(flow, xml, "--set", "nameNode=file://"), "say") == "kept\n"
+    refusal = flow("run", "workflow.xml", "--set", "nameNode=hdfs://localhost", status=2).stderr
+    assert f"hdfs://localhost{path} is not on this machine" in refusal
+
+
 def test_a_test_of_a_file_and_preparation_go_to_hadoop(flow, stand_ins):
     prepare = '<prepare><delete path="/tmp/out"/><mkdir path="in"/></prepare>'
     job = run(flow, application(

@@ -77,6 +77,13 @@ static bool check_runnable(const level *here, const workflow_task *task, lpcp_er
 
 static const char *locate(memory_pool *pool, const char *folder, const char *path,
                           lpcp_error *error) {
+    if (strncmp(path, "file:///", strlen("file:///")) == 0)
+        return path + strlen("file://");
+    if (*path != '/' && strstr(path, "://")) {
+        error_set(error, LPCP_BAD_INPUT,
+                  "%.200s is not on this machine; copy it here, and give that path", path);
+        return NULL;
+    }
     path_text whole = path_join(folder, path);
     return *path == '/' ? path : pool_text(pool, whole.text, strlen(whole.text), error);
 }
