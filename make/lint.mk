@@ -2,7 +2,8 @@ CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 PROBE_SETTINGS += CLANG_FORMAT CLANG_TIDY
 
-C_FILES := $(sort $(shell find examples include src tests -name '*.[ch]'))
+C_FILES := $(sort $(shell find examples include src tests -name node_modules -prune -o \
+    -name '*.[ch]' -print))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 TIDY_STAMPS := $(TIDY_TARGETS:%=$(BUILD)/%.passed)
 QUICK_LINTS := lint-format lint-layers lint-python lint-shell
@@ -12,9 +13,9 @@ TIDY_CPPFLAGS = $(ALL_CPPFLAGS) -Itests $(MPI_CPPFLAGS)
 .PHONY: lint format $(QUICK_LINTS) $(TIDY_TARGETS)
 
 lint: $(BUILD)/found/lint
-	@$(MAKE) $(PARALLEL) --keep-going --output-sync $(QUICK_LINTS) $(TIDY_TARGETS)
+	@$(MAKE) $(PARALLEL) --keep-going --output-sync $(QUICK_LINTS) lint-web $(TIDY_TARGETS)
 
-format:
+format: format-web
 	@$(CLANG_FORMAT) -i $(C_FILES)
 
 lint-format:
@@ -27,7 +28,8 @@ lint-python:
 	@flake8 examples scripts tests
 
 lint-shell:
-	@shellcheck $$(grep -rlIE '^#!.*\b(ba)?sh\b' $(wildcard .ci examples scripts slurm src tests))
+	@shellcheck $$(grep -rlIE '^#!.*\b(ba)?sh\b' --exclude-dir=node_modules \
+	    $(wildcard .ci examples scripts slurm src tests))
 
 # One file at a time: make tidy/src/farm/master.c
 $(TIDY_TARGETS): %: $(BUILD)/%.passed

@@ -1,0 +1,112 @@
+// One function for each route of docs/api.md.
+import { request, send, upload, type UploadOptions } from "./transport";
+import type * as T from "./types";
+
+export { ApiError, hasStatus } from "./transport";
+
+type Query = Record<string, number | boolean | null | undefined>;
+
+function url(path: string, query: Query = {}): string {
+  const pairs = Object.entries(query)
+    .filter(([, value]) => value != null && value !== false)
+    .map(([key, value]) => `${key}=${Number(value)}`);
+  const encoded = path.split("/").map(encodeURIComponent).join("/");
+  return `/api/${encoded}${pairs.length > 0 ? "?" : ""}${pairs.join("&")}`;
+}
+
+const get = <R>(path: string, query?: Query) => request<R>("GET", url(path, query));
+const post = <R>(path: string, body?: object) => request<R>("POST", url(path), body);
+const put = <R>(path: string, body?: object) => request<R>("PUT", url(path), body);
+const patch = <R>(path: string, body: object) => request<R>("PATCH", url(path), body);
+const remove = <R>(path: string) => request<R>("DELETE", url(path));
+
+async function list<R>(path: string, key: string): Promise<R[]> {
+  return (await get<Record<string, R[]>>(path))[key] ?? [];
+}
+
+async function bytesOf(response: Response): Promise<Uint8Array> {
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+const inFolder = (folder?: string | null) => (folder ? { folder } : {});
+
+/** Addresses for links; `view` shows a file in the browser, in place of saving it. */
+export const urls = {
+  file: (path: string, view = false) => url(`files/${path}`, { view }),
+  result: (job: number, path: string, view = false) => url(`jobs/${job}/results/${path}`, { view }),
+  componentFile: (component: string, name: string) => url(`components/${component}/files/${name}`),
+};
+
+export const api = {
+  session: () => get<T.Session>("session"),
+  signIn: (name: string, password: string) => post<T.Session>("session", { name, password }),
+  signOut: () => remove("session"),
+  setUp: (code: string, name: string, password: string) =>
+    post<T.Session>("setup", { code, name, password }),
+
+  changeDetails: (details: { full_name: string; email: string }) => patch<T.User>("me", details),
+  changePassword: (old: string, next: string) => put("me/password", { old, new: next }),
+  tokens: () => list<T.Token>("me/tokens", "tokens"),
+  createToken: (name: string, days: number) =>
+    post<T.Token & { token: string }>("me/tokens", { name, days }),
+  deleteToken: (id: number) => remove(`me/tokens/${id}`),
+  users: () => list<T.User>("users", "users"),
+  createUser: (name: string, details: T.UserChanges) => post<T.User>("users", { name, ...details }),
+  changeUser: (name: string, changes: T.UserChanges) => patch<T.User>(`users/${name}`, changes),
+  deleteUser: (name: string) => remove(`users/${name}`),
+
+  components: () => list<T.Component>("components", "components"),
+  component: (name: string) => get<T.Component>(`components/${name}`),
+  uploadComponentFile: (file: Blob, options: UploadOptions = {}) =>
+    upload<{ upload: string; size: number }>("POST", url("uploads"), file, options),
+  createComponent: (name: string, definition: T.ComponentDefinition) =>
+    post<T.Component>("components", { name, definition }),
+  changeComponent: (name: string, definition: T.ComponentDefinition) =>
+    put<T.Component>(`components/${name}`, { definition }),
+  deleteComponent: (name: string) => remove(`components/${name}`),
+  approveComponent: (name: string, version: number) =>
+    put<T.Component>(`components/${name}/approval`, { version }),
+  withdrawComponent: (name: string) => remove<T.Component>(`components/${name}/approval`),
+
+  workflows: () => list<T.WorkflowSummary>("workflows", "workflows"),
+  workflow: (id: number) => get<T.SavedWorkflow>(`workflows/${id}`),
+  createWorkflow: (workflow: T.Workflow, folder?: string | null) =>
+    post<T.SavedWorkflow>("workflows", { workflow, ...inFolder(folder) }),
+  saveWorkflow: (id: number, revision: number, workflow: T.Workflow, folder?: string | null) =>
+    put<T.SavedWorkflow>(`workflows/${id}`, { workflow, revision, ...inFolder(folder) }),
+  deleteWorkflow: (id: number) => remove(`workflows/${id}`),
+  publishWorkflow: (id: number) => put<T.SavedWorkflow>(`workflows/${id}/publication`),
+  withdrawWorkflow: (id: number) => remove<T.SavedWorkflow>(`workflows/${id}/publication`),
+  check: async (workflow: T.Workflow) =>
+    (await post<{ faults: T.Fault[] }>("check", { workflow })).faults,
+  preview: (submission: T.Submission) => post<T.Preview>("preview", submission),
+  sites: () => list<T.Site>("sites", "sites"),
+  importOozie: (source: T.OozieSource) => post<T.OozieImport>("oozie/import", source),
+  exportOozie: (workflow: T.Workflow) => post<T.OozieExport>("oozie/export", { workflow }),
+
+  submit: (submission: T.Submission) => post<T.JobSummary>("jobs", submission),
+  jobs: (query: { limit?: number; before?: number; unfinished?: boolean; all?: boolean }) =>
+    get<T.JobPage>("jobs", query),
+  job: (id: number) => get<T.Job>(`jobs/${id}`),
+  jobWorkflow: (id: number) => get<T.JobWorkflow>(`jobs/${id}/workflow`),
+  log: async (job: number, attempt: number, offset: number): Promise<T.LogPart> => {
+    const response = await send("GET", url(`jobs/${job}/logs/${attempt}`, { offset }));
+    return {
+      bytes: await bytesOf(response),
+      offset: Number(response.headers.get("X-Offset")),
+      size: Number(response.headers.get("X-Size")),
+    };
+  },
+  killJob: (id: number) => post(`jobs/${id}/kill`),
+  rerunJob: (id: number) => post<T.JobSummary>(`jobs/${id}/rerun`),
+  deleteJob: (id: number) => remove(`jobs/${id}`),
+
+  folder: (path: string, offset = 0) => get<T.Folder>(`folders/${path}`, { offset }),
+  createFolder: (path: string) => put(`folders/${path}`),
+  uploadFile: (path: string, file: Blob, options: UploadOptions & { overwrite?: boolean } = {}) =>
+    upload("PUT", url(`files/${path}`, { overwrite: options.overwrite }), file, options),
+  deleteFile: (path: string) => remove(`files/${path}`),
+  /** The start of the file at one of `urls`. */
+  head: async (address: string, bytes: number) =>
+    bytesOf(await send("GET", `${address}?head=${bytes}`)),
+};

@@ -1,0 +1,98 @@
+// Requests, with the session's CSRF value, and failures as ApiError.
+import type { Fault } from "./types";
+
+export class ApiError extends Error {
+  /** 0 if no answer came. */
+  readonly status: number;
+  readonly task: string | null;
+  readonly key: string | null;
+
+  constructor(status: number, fault: Fault) {
+    super(fault.message);
+    this.status = status;
+    this.task = fault.task ?? null;
+    this.key = fault.key ?? null;
+  }
+}
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ApiError && error.status === status;
+}
+
+export interface UploadOptions {
+  onProgress?: (fraction: number) => void;
+  signal?: AbortSignal;
+}
+
+let csrf = "";
+let signInAgain: (() => Promise<void>) | null = null;
+
+export function setCsrf(value: string | null): void {
+  csrf = value ?? "";
+}
+
+/** A request that finds its session expired waits for `handler`, and is then sent again. */
+export function onSessionExpired(handler: (() => Promise<void>) | null): void {
+  signInAgain = handler;
+}
+
+function unreachable(): ApiError {
+  return new ApiError(0, { message: "The server cannot be reached." });
+}
+
+function refusal(status: number, body: string): ApiError {
+  try {
+    return new ApiError(status, (JSON.parse(body) as { error: Fault }).error);
+  } catch {
+    return new ApiError(status, { message: `The server answered with status ${status}.` });
+  }
+}
+
+async function inSession<T>(url: string, attempt: () => Promise<T>): Promise<T> {
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!hasStatus(error, 401) || !signInAgain || url === "/api/session") throw error;
+    await signInAgain();
+    return attempt();
+  }
+}
+
+export function send(method: string, url: string, body?: object): Promise<Response> {
+  return inSession(url, async () => {
+    const response = await fetch(url, {
+      method,
+      headers: { "X-CSRF-Token": csrf, ...(body && { "Content-Type": "application/json" }) },
+      body: body && JSON.stringify(body),
+    }).catch(() => {
+      throw unreachable();
+    });
+    if (!response.ok) throw refusal(response.status, await response.text());
+    return response;
+  });
+}
+
+export async function request<T>(method: string, url: string, body?: object): Promise<T> {
+  return (await (await send(method, url, body)).json()) as T;
+}
+
+/** By XMLHttpRequest, since fetch does not report the progress of an upload. */
+export function upload<T>(method: string, url: string, file: Blob, options: UploadOptions) {
+  const attempt = () =>
+    new Promise<T>((resolve, reject) => {
+      options.signal?.throwIfAborted();
+      const xhr = new XMLHttpRequest();
+      xhr.open(method, url);
+      xhr.setRequestHeader("X-CSRF-Token", csrf);
+      xhr.upload.onprogress = (event) => options.onProgress?.(event.loaded / (event.total || 1));
+      xhr.onerror = () => reject(unreachable());
+      xhr.onabort = () => reject(new ApiError(0, { message: "The upload was cancelled." }));
+      xhr.onload = () => {
+        if (xhr.status < 300) resolve(JSON.parse(xhr.responseText) as T);
+        else reject(refusal(xhr.status, xhr.responseText));
+      };
+      options.signal?.addEventListener("abort", () => xhr.abort());
+      xhr.send(file);
+    });
+  return inSession(url, attempt);
+}

@@ -1,0 +1,36 @@
+import { useRef } from "preact/hooks";
+import { Icon } from "./icon";
+
+interface Props {
+  label: string;
+  primary?: boolean;
+  onChoose: (files: File[]) => void;
+}
+
+/** A button that asks for files from the user's own computer. */
+export function ChooseFiles({ label, primary, onChoose }: Props) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button
+        type="button"
+        class={primary ? "button primary" : "button"}
+        onClick={() => input.current?.click()}
+      >
+        <Icon name="upload" />
+        {label}
+      </button>
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => {
+          onChoose([...(currentTarget.files ?? [])]);
+          // So that the same file can be chosen twice running.
+          currentTarget.value = "";
+        }}
+      />
+    </>
+  );
+}

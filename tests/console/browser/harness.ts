@@ -1,0 +1,137 @@
+// A console of its own for each test file, and a browser to use it with.
+import assert from "node:assert/strict";
+import { spawn, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { chromium, type Browser, type Page } from "playwright-core";
+
+export const PASSWORD = "a password for tests";
+
+const BUILD = resolve(process.env.LPCP_BUILD ?? "build");
+const PATIENCE_MS = 30_000;
+
+function launchBrowser(): Promise<Browser> {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const executablePath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
+  assert(executablePath, "chromium is not on PATH");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+function setupLinkOf(server: ChildProcess): Promise<string> {
+  return new Promise((found, failed) => {
+    let printed = "";
+    server.stderr?.on("data", (chunk: Buffer) => {
+      printed += chunk.toString();
+      const link = /(http:\S+\/#\/setup\/[\w-]+)\s/.exec(printed)?.[1];
+      if (link) found(link);
+    });
+    server.on("error", failed);
+    server.on("exit", () => failed(new Error(`The server ended: ${printed}`)));
+  });
+}
+
+export class TestConsole {
+  /** Ends with a slash. */
+  readonly url: string;
+  private readonly problems: string[] = [];
+
+  private constructor(
+    readonly folder: string,
+    readonly setupLink: string,
+    private readonly server: ChildProcess,
+    private readonly browser: Browser,
+  ) {
+    this.url = new URL("/", setupLink).href;
+  }
+
+  /** `sites` is the content of a sites file; without it, there is one site on this machine. */
+  static async start(sites?: object): Promise<TestConsole> {
+    const browser = await launchBrowser();
+    const folder = mkdtempSync(join(tmpdir(), "lpcp-browser-"));
+    const words = ["serve", "--state", join(folder, "state"), "--listen", "127.0.0.1:0"];
+    if (sites) {
+      writeFileSync(join(folder, "sites.json"), JSON.stringify(sites));
+      words.push("--sites", join(folder, "sites.json"));
+    }
+    const server = spawn(join(BUILD, "lpcp-flow"), words, {
+      env: { ...process.env, PATH: [BUILD, process.env.PATH].join(delimiter) },
+      stdio: ["ignore", "ignore", "pipe"],
+    });
+    try {
+      return new TestConsole(folder, await setupLinkOf(server), server, browser);
+    } catch (error) {
+      await browser.close();
+      rmSync(folder, { recursive: true });
+      throw error;
+    }
+  }
+
+  /** A window with cookies of its own, whose errors fail `stop`. */
+  async newPage(): Promise<Page> {
+    const context = await this.browser.newContext({
+      baseURL: this.url,
+      viewport: { width: 1366, height: 800 },
+      locale: "en-GB",
+    });
+    context.setDefaultTimeout(PATIENCE_MS);
+    context.on("weberror", (error) => this.problems.push(String(error.error().stack)));
+    context.on("console", (message) => {
+      if (/Content.Security.Policy/i.test(message.text())) this.problems.push(message.text());
+    });
+    return context.newPage();
+  }
+
+  /** Sets up the account "admin", through the page. */
+  async setUp(): Promise<Page> {
+    const page = await this.newPage();
+    await page.goto(this.setupLink);
+    await page.getByLabel("User name").fill("admin");
+    await page.getByLabel("Password", { exact: true }).fill(PASSWORD);
+    await page.getByLabel("Password again").fill(PASSWORD);
+    await screenshot(page, "setup");
+    await page.getByRole("button", { name: "Create administrator" }).click();
+    await page.getByRole("navigation", { name: "Main" }).waitFor();
+    return page;
+  }
+
+  async signIn(name: string): Promise<Page> {
+    const page = await this.newPage();
+    await page.goto(this.url);
+    await page.getByLabel("User name").fill(name);
+    await page.getByLabel("Password").fill(PASSWORD);
+    await page.getByRole("button", { name: "Sign in" }).click();
+    await page.getByRole("navigation", { name: "Main" }).waitFor();
+    return page;
+  }
+
+  async stop(): Promise<void> {
+    await this.browser.close();
+    const ended = once(this.server, "exit");
+    const wasRunning = this.server.kill("SIGTERM");
+    if (wasRunning) await ended;
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    assert(wasRunning, "the server ended by itself");
+    assert.deepEqual(this.problems, []);
+  }
+}
+
+/** Calls the API as the page's user, to arrange what a test is not about. A string is sent raw. */
+export async function callApi<T>(
+  page: Page,
+  method: string,
+  path: string,
+  data?: object | string,
+): Promise<T> {
+  const { csrf } = (await (await page.request.get("/api/session")).json()) as { csrf: string };
+  const headers = { "X-CSRF-Token": csrf };
+  const response = await page.request.fetch(`/api/${path}`, { method, headers, data });
+  assert(response.ok(), `${method} ${path}: ${await response.text()}`);
+  return (await response.json()) as T;
+}
+
+export async function screenshot(page: Page, name: string): Promise<void> {
+  const folder = process.env.SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), animations: "disabled" });
+}
