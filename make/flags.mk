@@ -37,11 +37,12 @@ $(eval $(call find_package,XML,libxml-2.0,-lxml2))
 $(eval $(call find_package,HDF5,hdf5,-lhdf5))
 $(eval $(call find_package,SQLITE,sqlite3,-lsqlite3))
 $(eval $(call find_package,SODIUM,libsodium,-lsodium))
+$(eval $(call find_package,MICROHTTPD,libmicrohttpd,-lmicrohttpd))
 
 as_system_headers = $(patsubst -I%,-isystem %,$(1))
 PACKAGE_CPPFLAGS = $(CPPFLAGS) $(DEPS_CPPFLAGS) \
     $(call as_system_headers,$(CJSON_CFLAGS) $(XXHASH_CFLAGS) $(GSL_CFLAGS) $(XML_CFLAGS) \
-        $(HDF5_CFLAGS) $(SQLITE_CFLAGS) $(SODIUM_CFLAGS))
+        $(HDF5_CFLAGS) $(SQLITE_CFLAGS) $(SODIUM_CFLAGS) $(MICROHTTPD_CFLAGS))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 \
     -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla -Wwrite-strings

@@ -1,6 +1,7 @@
 # lpcp-flow, which needs neither MPI nor HDF5, and its tests.
 FLOW_OBJECTS := $(filter-out $(BUILD)/objects/src/flow/agent/%,$(call objects,src/flow))
-FLOW_CLI_OBJECTS := $(call objects,src/cli/flow)
+CONSOLE_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard src/console/*.c src/console/*/*.c))
+FLOW_CLI_OBJECTS := $(call objects,src/cli/flow) $(CONSOLE_OBJECTS)
 FLOW_CORE_OBJECTS := $(FLOW_OBJECTS) $(call objects,src/workflow) $(LIBRARY_OBJECTS) \
     $(BUILD)/objects/src/report/text_table.o
 FLOW_UNIT_OBJECTS := $(call objects,tests/flow)
@@ -23,8 +24,13 @@ $(BUILD)/objects/src/flow/site_check.o $(BUILD)/tidy/src/flow/site_check.c.passe
 $(BUILD)/objects/src/flow/task_types.o $(BUILD)/tidy/src/flow/task_types.c.passed: \
     $(BUILD)/generated/configured_job_sh.inc
 
+EMBEDDING_OBJECT := $(BUILD)/objects/src/console/embedded.o
+$(EMBEDDING_OBJECT): $(wildcard src/console/built_in/*) \
+    $(addprefix $(BUILD)/web/,index.html console.js console.css icon.svg)
+$(EMBEDDING_OBJECT): private ALL_CPPFLAGS += -Wa,-I$(BUILD)
+
 $(BUILD)/lpcp-flow: $(FLOW_CLI_OBJECTS) $(SHARED_OBJECTS) $(FLOW_CORE_OBJECTS)
-	$(LINK_FLOW)
+	$(LINK_FLOW) $(MICROHTTPD_LIBS)
 
 $(BUILD)/flow-unit-tests: $(FLOW_UNIT_OBJECTS) $(BUILD)/objects/tests/support/test.o \
     $(FLOW_CORE_OBJECTS)
@@ -41,4 +47,5 @@ test-flow-unit: $(BUILD)/flow-unit-tests
 	$(BUILD)/flow-unit-tests
 
 test-flow-e2e: $(BUILD)/found/tests flow $(BUILD)/lpcp
-	$(PYTEST) -n $(TEST_PROCESSES) $(if $(SANITIZER_OBJECTS),-m 'not huge') tests/flow_e2e
+	$(PYTEST) -n $(TEST_PROCESSES) $(if $(SANITIZER_OBJECTS),-m 'not huge') tests/flow_e2e \
+	    tests/console

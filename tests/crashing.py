@@ -19,13 +19,13 @@ TASKS = {"a": ([], 0.02), "b": (["a"], 0.2), "c": (["a"], 0), "d": (["b", "c"], 
 class Engine:
     def __init__(self, flow):
         self._flow = flow
-        self.process = flow.start("serve")
+        self.process = flow.start("serve", "--listen", "none")
 
     def crash(self):
         assert self.process.poll() is None, self.process.communicate()[1]
         self.process.kill()
         self.process.wait()
-        self.process = self._flow.start("serve")
+        self.process = self._flow.start("serve", "--listen", "none")
         return True
 
 

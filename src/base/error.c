@@ -40,3 +40,13 @@ void error_prefix(lpcp_error *error, const char *format, ...) {
     va_end(arguments);
     error_append(error, ": %s", inner.message);
 }
+
+void error_drop_folder(lpcp_error *error, const char *folder) {
+    size_t length = strlen(folder);
+    for (char *at = error->message; length > 0 && (at = strstr(at, folder));) {
+        if (at[length] == '/')
+            memmove(at, at + length + 1, strlen(at + length));
+        else
+            at += length;
+    }
+}

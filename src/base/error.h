@@ -19,6 +19,9 @@ void error_prefix(lpcp_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds to the end of the message. */
 void error_append(lpcp_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Makes the paths in the message relative to the folder. */
+void error_drop_folder(lpcp_error *error, const char *folder);
+
 /* Each of these is false, for `return fail(...)`. As macros, they let analysers see that too. */
 #define fail(...) (error_set(__VA_ARGS__), false)
 #define fail_input(error, ...) fail(error, LPCP_BAD_INPUT, __VA_ARGS__)

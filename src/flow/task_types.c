@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -20,20 +19,7 @@ typedef struct {
     lpcp_error *error;
 } command_draft;
 
-static const char *spell(command_draft *draft, const char *format, ...) PRINTF_LIKE(2, 3);
-
-static const char *spell(command_draft *draft, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
-    va_end(values);
-    char *text = pool_take(draft->pool, size, 1, draft->error);
-    va_start(values, format);
-    if (text)
-        vsnprintf(text, size, format, values);
-    va_end(values);
-    return text;
-}
+#define spell(draft, ...) pool_format((draft)->pool, (draft)->error, __VA_ARGS__)
 
 /* NULL is a word that could not be made. */
 static bool add(command_draft *draft, const char *word) {

@@ -1,5 +1,7 @@
 #include "workflow/pool.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +43,19 @@ void *pool_copy(memory_pool *pool, const void *data, size_t size, lpcp_error *er
 char *pool_text(memory_pool *pool, const char *text, size_t length, lpcp_error *error) {
     char *copy = pool_take(pool, length + 1, 1, error);
     return copy ? memcpy(copy, text, length) : NULL;
+}
+
+char *pool_format(memory_pool *pool, lpcp_error *error, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    va_end(values);
+    char *text = pool_take(pool, size, 1, error);
+    va_start(values, format);
+    if (text)
+        vsnprintf(text, size, format, values);
+    va_end(values);
+    return text;
 }
 
 void pool_free(memory_pool *pool) {

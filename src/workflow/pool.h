@@ -15,6 +15,7 @@ typedef struct {
 void *pool_take(memory_pool *pool, size_t count, size_t item_size, lpcp_error *error);
 void *pool_copy(memory_pool *pool, const void *data, size_t size, lpcp_error *error);
 char *pool_text(memory_pool *pool, const char *text, size_t length, lpcp_error *error);
+char *pool_format(memory_pool *pool, lpcp_error *error, const char *format, ...) PRINTF_LIKE(3, 4);
 void pool_free(memory_pool *pool);
 
 #define POOL_ARRAY(pool, pointer, count, error)                                                  \

@@ -2,7 +2,8 @@
 #include "flow/store/sql.h"
 #include "support/test.h"
 
-#include <string.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 static lpcp_error error;
 
@@ -12,20 +13,20 @@ static job_store *open_store(const char *name) {
     return store;
 }
 
-static attempt_file add_file(job_store *store, const char *path, const char *content) {
-    attempt_file file = {.path = path, .size = (long long)strlen(content)};
-    REQUIRE_OK(blob_add_bytes(store_blobs(store), content, strlen(content), &file.checksum, &error),
-               &error);
-    return file;
-}
-
-/* 0 if it is refused. */
-static job_id submit(job_store *store, const char *owner, const char *text, attempt_file *file) {
+/* 0 if it is refused. Only the folder "open" may be read. */
+static job_id submit(job_store *store, const char *owner, const char *text) {
     site_list sites;
-    REQUIRE_OK(sites_read(NULL, &sites, &error), &error);
+    path_text folder;
+    REQUIRE_OK(folder_make(test_path("open/bin"), &error) && sites_read(NULL, &sites, &error),
+               &error);
+    REQUIRE(realpath(test_path("open"), folder.text));
+    test_file("open/bin/a.sh", "true");
     cJSON *tree = cJSON_Parse(text);
-    job_submission submission = {
-        .owner = owner, .sites = &sites, .tree = tree, .files = {file, file != NULL}};
+    job_submission submission = {.owner = owner,
+                                 .sites = &sites,
+                                 .tree = tree,
+                                 .folder = folder.text,
+                                 .readable = {(const char *[]){folder.text}, 1}};
     job_id id = 0;
     store_submit(store, &submission, &id, &error);
     cJSON_Delete(tree);
@@ -46,12 +47,13 @@ TEST(an_older_store_is_brought_up_to_date_and_a_newer_one_is_refused) {
     REQUIRE_OK(folder_make(test_path("old"), &error), &error);
     REQUIRE(sqlite3_open(test_path("old/jobs.db"), &database) == SQLITE_OK);
     REQUIRE(sqlite3_exec(database, SCHEMA_STEPS[0], NULL, NULL, NULL) == SQLITE_OK);
-    sqlite3_exec(database, "PRAGMA user_version = 1; INSERT INTO held_blobs VALUES ('c', 'h')",
+    sqlite3_exec(database,
+                 "PRAGMA user_version = 1; INSERT INTO definitions VALUES (1, NULL, 0, '', '', '')",
                  NULL, NULL, NULL);
     sqlite3_close(database);
 
     job_store *store = open_store("old");
-    CU_ASSERT_EQUAL(sql_whole(store, "SELECT count(*) FROM held_blobs", NULL), 1);
+    CU_ASSERT_EQUAL(sql_whole(store, "SELECT count(*) FROM definitions", NULL), 1);
     CU_ASSERT_EQUAL(sql_whole(store, "SELECT count(*) + 1 FROM attempts", NULL), 1);
     CU_ASSERT(sql_whole(store, "SELECT journal_mode = 'wal' FROM pragma_journal_mode", NULL) == 1);
     sql_script(store, "PRAGMA user_version = 1000");
@@ -62,11 +64,11 @@ TEST(an_older_store_is_brought_up_to_date_and_a_newer_one_is_refused) {
 
 TEST(a_failed_statement_undoes_its_transaction) {
     job_store *store = open_store("undone");
-    sql_run(store, "INSERT INTO held_blobs VALUES ('c', 'h')", NULL);
-    sql_run(store, "INSERT INTO held_blobs VALUES ('c', NULL)", NULL);
+    sql_run(store, "INSERT INTO definitions VALUES (1, NULL, 0, '', '', '')", NULL);
+    sql_run(store, "INSERT INTO definitions VALUES (2, NULL, 0, NULL, '', '')", NULL);
     CU_ASSERT_FALSE(sql_commit(store, &error));
     ASSERT_CONTAINS(error.message, "NOT NULL");
-    CU_ASSERT_EQUAL(sql_whole(store, "SELECT count(*) + 1 FROM held_blobs", NULL), 1);
+    CU_ASSERT_EQUAL(sql_whole(store, "SELECT count(*) + 1 FROM definitions", NULL), 1);
     store_close(store);
 }
 
@@ -90,7 +92,7 @@ static int read_page(job_store *store, job_page page, job_id first, int expected
 TEST(a_page_costs_the_same_however_many_jobs_there_are) {
     job_store *store = open_store("pages");
     for (job_id id = 1; id <= 8; id++)
-        REQUIRE(submit(store, id % 2 ? "odd" : "even", PLAIN, NULL) == id);
+        REQUIRE(submit(store, id % 2 ? "odd" : "even", PLAIN) == id);
     job_page own = {.owner = "odd", .limit = 3}, all = {.limit = 3};
     int own_steps = read_page(store, own, 7, 3), all_steps = read_page(store, all, 8, 3);
     read_page(store, (job_page){.owner = "odd", .before = 3, .limit = 3}, 1, 1);
@@ -105,31 +107,33 @@ TEST(a_page_costs_the_same_however_many_jobs_there_are) {
     store_close(store);
 }
 
-TEST(a_tree_takes_in_only_the_files_that_came_with_it) {
+TEST(a_tree_takes_in_only_files_within_its_readable_folders) {
     job_store *store = open_store("trees");
-    attempt_file program = add_file(store, "bin/a.sh", "true");
-    CU_ASSERT_EQUAL(submit(store, "me", SENDS, &program), 1);
-    CU_ASSERT_EQUAL(submit(store, "me", SENDS, NULL), 0);
-    CU_ASSERT_STRING_EQUAL(
-        error.message, "task \"a\": bin/a.sh is not among the files that came with the workflow");
-    const char *outside[] = {test_file("outside.txt", "private"), "../../outside.txt", "../blobs"};
+    CU_ASSERT_EQUAL(submit(store, "me", SENDS), 1);
+    const char *outside[] = {test_file("outside.txt", "private"),
+                             "../outside.txt",
+                             "../trees",
+                             "link",
+                             "linking",
+                             "missing"};
+    REQUIRE_OK(folder_make(test_path("open/linking"), &error), &error);
+    REQUIRE(symlink("../outside.txt", test_path("open/link")) == 0);
+    REQUIRE(symlink("../../outside.txt", test_path("open/linking/link")) == 0);
     for (int at = 0; at < COUNT_OF(outside); at++) {
         char text[1024];
         snprintf(text, sizeof text,
                  "{\"tasks\": [{\"id\": \"a\", \"program\": \"/bin/true\", \"inputs\": [\"%s\"]}]}",
                  outside[at]);
-        CU_ASSERT_EQUAL(submit(store, "me", text, &program), 0);
-        ASSERT_CONTAINS(error.message, "is not among the files that came with the workflow");
+        CU_ASSERT_EQUAL(submit(store, "me", text), 0);
+        ASSERT_CONTAINS(error.message, "there is no such file in the workspace");
     }
-    program.path = "../a.sh";
-    CU_ASSERT_EQUAL(submit(store, "me", PLAIN, &program), 0);
     store_close(store);
 }
 
-TEST(a_blob_goes_with_the_last_job_or_holder_that_uses_it) {
+TEST(a_blob_goes_with_the_last_job_that_uses_it) {
     job_store *store = open_store("blobs");
-    attempt_file program = add_file(store, "bin/a.sh", "true");
-    job_id first = submit(store, NULL, SENDS, &program), rerun;
+    attempt_file program = {.checksum = blob_checksum_of("true", 4), .size = 4};
+    job_id first = submit(store, NULL, SENDS), rerun;
     CU_ASSERT_FALSE(store_delete(store, first, &error));
     ASSERT_CONTAINS(error.message, "has not ended");
     end_all_jobs(store);
@@ -140,12 +144,9 @@ TEST(a_blob_goes_with_the_last_job_or_holder_that_uses_it) {
 
     REQUIRE_OK(store_delete(store, first, &error), &error);
     CU_ASSERT(blob_exists(store_blobs(store), &program.checksum, program.size));
-    REQUIRE_OK(store_hold_blob(store, "component", &program.checksum, &error), &error);
     REQUIRE_OK(store_delete(store, rerun, &error), &error);
-    CU_ASSERT(blob_exists(store_blobs(store), &program.checksum, program.size));
-    REQUIRE_OK(store_drop_blobs(store, "component", &error), &error);
     CU_ASSERT_FALSE(blob_exists(store_blobs(store), &program.checksum, program.size));
     CU_ASSERT_EQUAL(sql_whole(store, "SELECT count(*) + 1 FROM definitions", NULL), 1);
-    CU_ASSERT_EQUAL(submit(store, NULL, PLAIN, NULL), 3);
+    CU_ASSERT_EQUAL(submit(store, NULL, PLAIN), 3);
     store_close(store);
 }

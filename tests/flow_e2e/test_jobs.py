@@ -22,7 +22,7 @@ def ended_jobs(flow):
 def test_twenty_submitters_lose_nothing(flow, tmp_path):
     path = write_flow(flow, script("note", 'echo "$2" >>"$1"', str(tmp_path / "ran"), "${n}"),
                       parameters={"n": None})
-    flow.start("serve")
+    flow.start("serve", "--listen", "none")
     with ThreadPoolExecutor(20) as shells:
         done = list(shells.map(lambda n: flow("submit", path, "--set", f"n={n}"), range(100)))
     assert not [one.stderr for one in done if "locked" in one.stderr]
@@ -46,7 +46,7 @@ def test_a_job_keeps_what_it_was_submitted_with(flow, tmp_path):
 
 def test_logs_come_while_a_task_runs(flow, tmp_path):
     flow("submit", write_flow(flow, script("gated", GATED, str(tmp_path))))
-    flow.start("serve")
+    flow.start("serve", "--listen", "none")
     wait_until(lambda: flow("logs", 1, "gated").stdout == "before\n", pause=0.02)
     assert states(ask(flow, "status", 1)) == {"gated": "RUNNING"}
     follower = flow.start("logs", 1, "gated", "--follow")
@@ -103,7 +103,7 @@ def test_deleting_a_job_leaves_its_rerun_whole(flow, tmp_path):
 
 
 def test_a_second_server_is_refused(flow):
-    assert "Running the jobs" in flow.start("serve").stderr.readline()
+    assert "Running the jobs" in flow.start("serve", "--listen", "none").stderr.readline()
     assert "another `serve`" in flow("serve", status=2).stderr
     assert run_tasks(flow, script("a"))["state"] == "SUCCEEDED"
 

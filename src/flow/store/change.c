@@ -39,8 +39,7 @@ static bool remove_unused(job_store *store, const char **checksums, int count, l
     for (int at = 0; at < count; at++)
         if (sql_whole(store,
                       "SELECT NOT EXISTS (SELECT 1 FROM files WHERE checksum = ?1)"
-                      " AND NOT EXISTS (SELECT 1 FROM outputs WHERE checksum = ?1)"
-                      " AND NOT EXISTS (SELECT 1 FROM held_blobs WHERE checksum = ?1)",
+                      " AND NOT EXISTS (SELECT 1 FROM outputs WHERE checksum = ?1)",
                       WITH(TEXT(checksums[at]))))
             unlink(path_join(store_blobs(store), checksums[at]).text);
     return sql_commit(store, error);
@@ -99,28 +98,6 @@ bool store_delete(job_store *store, job_id id, lpcp_error *error) {
         unlink(store_log_path(store, attempts[at]).text);
     ok = ok && remove_unused(store, blobs, blob_count, error) &&
          tree_remove(store_results_path(store, id).text, error);
-    pool_free(&pool);
-    return ok;
-}
-
-bool store_hold_blob(job_store *store, const char *holder, const blob_checksum *checksum,
-                     lpcp_error *error) {
-    sql_run(store, "INSERT OR IGNORE INTO held_blobs VALUES (?, ?)",
-            WITH(TEXT(checksum->text), TEXT(holder)));
-    if (!path_exists(blob_path(store_blobs(store), checksum).text))
-        sql_fail(store, &(lpcp_error){LPCP_BAD_INPUT, "the file's content is not in the store"});
-    return sql_commit(store, error) && store_sync_blobs(store, checksum, 1, error) &&
-           store_sync(store, error);
-}
-
-bool store_drop_blobs(job_store *store, const char *holder, lpcp_error *error) {
-    memory_pool pool = {0};
-    const char **blobs;
-    int count =
-        sql_rows(store, &pool, &TEXT_ROW, &blobs,
-                 "DELETE FROM held_blobs WHERE holder = ? RETURNING checksum", WITH(TEXT(holder)));
-    bool ok = sql_commit(store, error) && store_sync(store, error) &&
-              remove_unused(store, blobs, count, error);
     pool_free(&pool);
     return ok;
 }

@@ -15,10 +15,6 @@ static const char DEFINITIONS[] =
     "  PRIMARY KEY (definition, task, path)) WITHOUT ROWID;"
     "CREATE INDEX files_by_checksum ON files (checksum);"
 
-    "CREATE TABLE held_blobs (checksum TEXT NOT NULL, holder TEXT NOT NULL,"
-    "  PRIMARY KEY (checksum, holder)) WITHOUT ROWID;"
-    "CREATE INDEX held_blobs_by_holder ON held_blobs (holder);"
-
     /* `root` is the job that was submitted: this one, or the outermost parent. `noticed` is 0
      * while the engine has yet to see a submission or a kill. */
     "CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, owner TEXT NOT NULL,"
@@ -91,5 +87,36 @@ static const char ATTEMPTS[] =
     "CREATE TABLE history (program TEXT NOT NULL, site INTEGER NOT NULL, runs INTEGER NOT NULL,"
     "  total_s REAL NOT NULL, PRIMARY KEY (program, site)) WITHOUT ROWID;";
 
-const char *const SCHEMA_STEPS[] = {DEFINITIONS, ATTEMPTS};
+/* What the console keeps. A `secret` is stored as its hash, and an owner of NULL is the product. */
+static const char CONSOLE[] =
+    /* A deleted user keeps a row with no password, so that nobody inherits their jobs. */
+    "CREATE TABLE users (name TEXT PRIMARY KEY, role TEXT NOT NULL, password TEXT,"
+    "  full_name TEXT NOT NULL DEFAULT '', email TEXT NOT NULL DEFAULT '',"
+    "  disabled INTEGER NOT NULL DEFAULT 0, created_at REAL NOT NULL) WITHOUT ROWID;"
+
+    /* A token has a name, and a session has none. */
+    "CREATE TABLE credentials (id INTEGER PRIMARY KEY AUTOINCREMENT, secret TEXT NOT NULL UNIQUE,"
+    "  user TEXT NOT NULL REFERENCES users, name TEXT,"
+    "  created_at REAL NOT NULL, expires_at REAL NOT NULL);"
+    "CREATE TABLE wrong_passwords (source TEXT PRIMARY KEY, count INTEGER NOT NULL,"
+    "  last_at REAL NOT NULL) WITHOUT ROWID;"
+
+    /* Versions outlive their component, so that no number means two programs. */
+    "CREATE TABLE components (name TEXT PRIMARY KEY, owner TEXT, version INTEGER NOT NULL,"
+    "  approved_version INTEGER) WITHOUT ROWID;"
+    "CREATE TABLE component_versions (name TEXT NOT NULL, version INTEGER NOT NULL,"
+    "  definition TEXT NOT NULL, created_at REAL NOT NULL, was_approved INTEGER NOT NULL DEFAULT 0,"
+    "  PRIMARY KEY (name, version));"
+
+    "CREATE TABLE workflows (id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT, name TEXT NOT NULL,"
+    "  description TEXT, task_count INTEGER NOT NULL, published INTEGER NOT NULL DEFAULT 0,"
+    "  revision INTEGER NOT NULL DEFAULT 1, updated_at REAL NOT NULL, folder TEXT NOT NULL,"
+    "  document TEXT NOT NULL);"
+
+    /* Whether its results have been put in its owner's workspace. */
+    "ALTER TABLE jobs ADD COLUMN delivered INTEGER NOT NULL DEFAULT 0;"
+    "CREATE INDEX undelivered_jobs ON jobs (owner)"
+    "  WHERE delivered = 0 AND parent IS NULL AND owner != '';";
+
+const char *const SCHEMA_STEPS[] = {DEFINITIONS, ATTEMPTS, CONSOLE};
 const int SCHEMA_VERSION = COUNT_OF(SCHEMA_STEPS);

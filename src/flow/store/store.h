@@ -51,10 +51,11 @@ typedef struct {
     /* Either a file, with what it needs beside it... */
     const char *path;
 
-    /* ...or a tree, with every file that it names, already among the blobs. Then no other file of
-     * this machine is taken in. */
+    /* ...or a tree, as if it lay in `folder`. Then only files within the `readable` folders are
+     * taken in. All are whole paths with no links. */
     const cJSON *tree;
-    attempt_files files;
+    const char *folder;
+    text_list readable;
 
     bool is_trial; /* set by a preview, which copies no file into the store */
 } job_submission;
@@ -76,11 +77,6 @@ bool store_pause(job_store *store, job_id id, bool paused, lpcp_error *error);
 
 /* Removes an ended job with its logs, its results, and the blobs that nothing else uses. */
 bool store_delete(job_store *store, job_id id, lpcp_error *error);
-
-/* Keeps a blob that no job need use, until each `holder` has let go. */
-bool store_hold_blob(job_store *store, const char *holder, const blob_checksum *checksum,
-                     lpcp_error *error);
-bool store_drop_blobs(job_store *store, const char *holder, lpcp_error *error);
 
 /* Reading. */
 
@@ -169,7 +165,7 @@ typedef struct {
     workflow flow;
     site_list sites;
     text_map parameters; /* every one, with defaults filled in */
-    const char *folder;  /* where the workflow was; "" for a tree */
+    const char *folder;  /* where the workflow was */
     memory_pool pool;
 } job_definition;
 

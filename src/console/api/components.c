@@ -1,0 +1,88 @@
+/* Listing, approving and deleting components. */
+#include "console/api/handlers.h"
+#include "console/component.h"
+#include "flow/store/folder.h"
+#include "workflow/values.h"
+
+/* As seen by ?1, whose role is ?2. */
+#define SEES_NEWEST "(owner IS ?1 AND ?2 != 'user' OR ?2 = 'admin')"
+#define COMPONENT_JSON                                                                           \
+    "json_object('name', c.name, 'owner', owner, 'status', iif(approved_version IS NULL,"        \
+    " 'private', iif(approved_version = v.version, 'public', 'changed')), 'version', v.version," \
+    " 'approved_version', approved_version, 'updated_at', created_at,"                           \
+    " 'usable', " SQL_FLAG(                                                                      \
+        "approved_version OR owner IS ?1 AND ?2 != 'user'") ","                                  \
+                                                            " 'definition', json(definition))"
+#define FROM_COMPONENTS                                                   \
+    " FROM components c JOIN component_versions v ON v.name = c.name AND" \
+    " v.version = iif(" SEES_NEWEST ", c.version, approved_version)"
+
+bool components_list(request *asked) {
+    return reply_query(asked,
+                       "SELECT json_object('components', json_group_array(json(item))) FROM"
+                       " (SELECT " COMPONENT_JSON " AS item" FROM_COMPONENTS " ORDER BY c.name)",
+                       WITH(TEXT(asked->caller.name), TEXT(ROLE_NAMES[asked->caller.role])));
+}
+
+bool component_reply(request *asked, const char *name) {
+    return reply_query(
+        asked, "SELECT " COMPONENT_JSON FROM_COMPONENTS " WHERE c.name = ?3",
+        WITH(TEXT(asked->caller.name), TEXT(ROLE_NAMES[asked->caller.role]), TEXT(name)));
+}
+
+bool component_show(request *asked) {
+    return component_reply(asked, asked->key);
+}
+
+static long long newest_version(request *asked) {
+    return sql_whole(asked->store, "SELECT version FROM components WHERE name = ?",
+                     WITH(TEXT(asked->key)));
+}
+
+bool component_show_file(request *asked) {
+    path_text folder = component_version_folder(asked, asked->key, newest_version(asked));
+    return check_name(asked->rest, &asked->error) &&
+           reply_file(asked, path_join(folder.text, asked->rest).text, asked->rest, false);
+}
+
+bool component_tidy(request *asked, const char *name) {
+    long long *versions;
+    int count = sql_rows(asked->store, &asked->pool, &WHOLE_ROW, &versions,
+                         "SELECT v.version FROM component_versions v LEFT JOIN components c"
+                         " USING (name) WHERE name = ? AND v.version IS NOT c.version"
+                         " AND v.version IS NOT approved_version",
+                         WITH(TEXT(name)));
+    bool ok = sql_commit(asked->store, &asked->error) && store_sync(asked->store, &asked->error);
+    for (int at = 0; ok && at < count; at++)
+        ok = tree_remove(component_version_folder(asked, name, versions[at]).text, &asked->error);
+    return ok;
+}
+
+bool component_delete(request *asked) {
+    sql_run(asked->store, "DELETE FROM components WHERE name = ?", WITH(TEXT(asked->key)));
+    return component_tidy(asked, asked->key) && reply_done(asked);
+}
+
+/* By its number, so that what is approved is what was read. */
+bool component_approve(request *asked) {
+    long long version = 0;
+    if (!body_takes(asked, "version") || !body_whole(asked, "version", true, INT_MAX, &version))
+        return false;
+    const sql_value *chosen = WITH(TEXT(asked->key), WHOLE(version));
+    if (!sql_run(asked->store,
+                 "UPDATE components SET approved_version = version WHERE name = ? AND version = ?",
+                 chosen))
+        return refuse(asked, 409, "the newest version is %lld; look at that one first",
+                      newest_version(asked));
+    sql_run(asked->store,
+            "UPDATE component_versions SET was_approved = 1 WHERE name = ? AND version = ?",
+            chosen);
+    return component_tidy(asked, asked->key) && component_show(asked);
+}
+
+bool component_withdraw(request *asked) {
+    const sql_value *name = WITH(TEXT(asked->key));
+    sql_run(asked->store, "UPDATE components SET approved_version = NULL WHERE name = ?", name);
+    sql_run(asked->store, "UPDATE component_versions SET was_approved = 0 WHERE name = ?", name);
+    return component_tidy(asked, asked->key) && component_show(asked);
+}

@@ -1,0 +1,38 @@
+/* A component's definition: docs/api.md describes its keys. */
+#ifndef LPCP_CONSOLE_COMPONENT_H
+#define LPCP_CONSOLE_COMPONENT_H
+
+#include "console/http/request.h"
+
+enum { MAX_COMPONENT_FILES = 200, MAX_COMPONENT_ARGUMENTS = 100 };
+
+/* Where a task's folder has the files that its arguments name. Beside the program, one of them
+ * could be loaded in place of a library. */
+#define GIVEN_FOLDER "given"
+
+typedef struct {
+    workflow_parameter declared;
+    const char *option;
+    bool is_optional, is_data;
+} component_argument;
+
+typedef struct {
+    workflow_task task; /* its files, program and libraries by their bare names */
+    component_argument *arguments;
+    int argument_count;
+} component_definition;
+
+/* Texts point into the JSON. */
+bool component_read(const cJSON *object, memory_pool *pool, component_definition *definition,
+                    lpcp_error *error);
+
+/* Holds a folder of files for its newest version, and one for its approved one. */
+path_text component_folder(const request *asked, const char *name);
+path_text component_version_folder(const request *asked, const char *name, long long version);
+
+/* Commits, and then removes the files of every other version. */
+bool component_tidy(request *asked, const char *name);
+
+bool component_reply(request *asked, const char *name);
+
+#endif

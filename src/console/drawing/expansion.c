@@ -1,0 +1,255 @@
+#include "console/drawing/expansion.h"
+
+#include "base/text.h"
+#include "console/drawing/values.h"
+#include "console/http/reply.h"
+#include "console/workspace.h"
+#include "flow/store/constants.h"
+#include "flow/task_types.h"
+#include "workflow/task_fields.h"
+
+#include <string.h>
+
+static const char *const NODE_KEYS[] = {"id",
+                                        "component",
+                                        "component_values",
+                                        "component_version",
+                                        "after",
+                                        "join",
+                                        "position",
+                                        "description",
+                                        "site",
+                                        "cores",
+                                        "memory_mb",
+                                        "retries",
+                                        "retry_interval_s",
+                                        "timeout_s",
+                                        "estimate",
+                                        NULL};
+
+const char *expansion_quote(expansion *work, const char *text) {
+    char *quoted = pool_take(&work->asked->pool, 2 * strlen(text) + 1, 1, &work->asked->error);
+    for (char *end = quoted; end && *text; text++) {
+        if (text[0] == '$' && text[1] == '{')
+            *end++ = '$';
+        *end++ = *text;
+    }
+    return quoted;
+}
+
+const char *expansion_reach(expansion *work, const char *path) {
+    request *asked = work->asked;
+    const char *reached =
+        request_format(asked, "../..%s", path + strlen(asked->server->folder.text));
+    for (const char *part = work->folder; reached && *part; part += *part == '/') {
+        reached = request_format(asked, "../%s", reached);
+        part += strcspn(part, "/");
+    }
+    return reached ? expansion_quote(work, reached) : NULL;
+}
+
+static bool allow_reading(expansion *work, const char *folder) {
+    for (int at = 0; at < work->readable.count; at++)
+        if (strcmp(work->readable.items[at], folder) == 0)
+            return true;
+    return (work->readable.items[work->readable.count++] =
+                request_format(work->asked, "%s", folder));
+}
+
+static bool find_component(expansion *work, workflow_task *task, component_definition *definition) {
+    request *asked = work->asked;
+    long long version = sql_whole(
+        asked->store,
+        "SELECT iif(owner = ?, version, approved_version) FROM components WHERE name = ?",
+        WITH(TEXT(work->is_public_only ? NULL : asked->caller.name), TEXT(task->component)));
+    asked->faulty_key = "component";
+    if (version == 0)
+        return refuse_input(asked, "there is no approved component \"%.200s\"", task->component);
+    if (task->component_version && task->component_version != version)
+        return refuse_input(asked, "\"%s\" is now at version %lld, not %d", task->component,
+                            version, task->component_version);
+    task->component_version = (int)version;
+    const char *key = request_format(asked, "%s/%lld", task->component, version);
+    cJSON *object = key ? json_get(work->definitions, key) : NULL;
+    if (key && !object) {
+        object = request_parse(
+            asked,
+            sql_text(asked->store, &asked->pool,
+                     "SELECT definition FROM component_versions WHERE name = ? AND version = ?",
+                     WITH(TEXT(task->component), WHOLE(version))));
+        if (object && !json_put(work->definitions, key, object))
+            return fail_memory(&asked->error);
+    }
+    return object && component_read(object, &asked->pool, definition, &asked->error);
+}
+
+static bool place_file(expansion *work, const char *folder, const char **name) {
+    return !*name || !task_path_is_sent(*name) ||
+           (*name = expansion_reach(work, path_join(folder, *name).text));
+}
+
+static bool place_files(expansion *work, workflow_task *task) {
+    path_text folder =
+        component_version_folder(work->asked, task->component, task->component_version);
+    bool ok = allow_reading(work, folder.text) && place_file(work, folder.text, &task->program);
+    for (int at = 0; ok && at < task->libraries.count; at++)
+        ok = place_file(work, folder.text, &task->libraries.items[at]);
+    for (int at = 0; ok && at < task->files.count; at++)
+        ok = place_file(work, folder.text, &task->files.items[at].path);
+    return ok;
+}
+
+/* A study starts a process for each. */
+static bool check_cores(request *asked, int cores) {
+    const site_list *sites = asked->server->options.sites;
+    int most = 0;
+    for (int at = 0; at < sites->site_count; at++)
+        most = sites->sites[at].slots > most ? sites->sites[at].slots : most;
+    asked->faulty_key = "cores";
+    return cores <= most || refuse_input(asked, "no site has more than %d", most);
+}
+
+static bool use_component(expansion *work, workflow_task *task, const cJSON *node) {
+    component_definition definition;
+    for (const cJSON *member = node->child; member; member = member->next) {
+        work->asked->faulty_key = member->string;
+        if (name_index(NODE_KEYS, member->string) < 0)
+            return refuse_input(work->asked, "a task that uses a component takes none");
+    }
+    if (!check_cores(work->asked, task->cores) || !find_component(work, task, &definition))
+        return false;
+    const workflow_task *base = &definition.task;
+    task->type = base->type;
+    task->program = base->program;
+    task->main_class = base->main_class;
+    task->options = base->options;
+    task->libraries = base->libraries;
+    task->files = base->files;
+    task->outputs = base->outputs;
+    task->cores = task->cores ? task->cores : base->cores;
+    task->memory_mb = task->memory_mb > 0 ? task->memory_mb : base->memory_mb;
+    return (work->purpose != TO_RUN || place_files(work, task)) &&
+           values_pass(work, &definition, task);
+}
+
+static bool expand_task(expansion *work, workflow_task *task, const cJSON *node) {
+    request *asked = work->asked;
+    asked->faulty_key = NULL;
+    if (task_type_is_control(task->type))
+        return true;
+    if (task->component)
+        return use_component(work, task, node);
+    if (work->purpose == TO_EXPORT)
+        return true;
+    if (task->type == TASK_FOREIGN)
+        return refuse_input(asked, "this imported action cannot run here; replace it");
+    asked->faulty_key = "program";
+    if (work->is_public_only)
+        return refuse(asked, 403,
+                      "only a developer can run a task that is not a public component, "
+                      "and no template has one");
+    return task_check_program(task, &asked->error);
+}
+
+/* Whether the work can go on. */
+static bool note_fault(expansion *work, const char *task) {
+    request *asked = work->asked;
+    lpcp_error *error = &asked->error;
+    if (error->code != LPCP_BAD_INPUT || (task && !(task = request_format(asked, "%s", task))) ||
+        (asked->faulty_key &&
+         !(asked->faulty_key = request_format(asked, "%s", asked->faulty_key))))
+        return false;
+    asked->faulty_task = task;
+    if (work->faults) {
+        workspace_shorten_paths(asked);
+        asked->status = 0;
+        return json_push(work->faults, fault_to_json(asked)) || fail_memory(error);
+    }
+    if (asked->faulty_key)
+        error_prefix(error, "%s", asked->faulty_key);
+    return task && fail_within(error, "task \"%s\"", task);
+}
+
+/* The reader puts the place in front of its message, and here that is given apart. */
+static void drop_prefix(lpcp_error *error, const char *prefix) {
+    size_t length = prefix ? strlen(prefix) : 0;
+    if (length && !strncmp(error->message, prefix, length) && error->message[length] == ':')
+        memmove(error->message, error->message + length + 2, strlen(error->message + length + 1));
+}
+
+static bool note_unreadable(expansion *work) {
+    request *asked = work->asked;
+    const workflow *flow = &work->flow;
+    const char *task = flow->faulty_task < 0 ? NULL : flow->tasks[flow->faulty_task].id;
+    if (task)
+        drop_prefix(&asked->error, request_format(asked, "task \"%s\"", task));
+    if (task || !work->faults)
+        drop_prefix(&asked->error, flow->faulty_key);
+    asked->faulty_key = flow->faulty_key;
+    return note_fault(work, task);
+}
+
+/* The reader stops at its first fault, so each task is then tried alone for more. */
+static bool check_each_alone(expansion *work) {
+    request *asked = work->asked;
+    const char *noted = asked->faulty_task;
+    const cJSON *nodes = json_get(work->flow.document, "tasks"), *node;
+    cJSON_ArrayForEach(node, nodes) {
+        workflow_task task = {0};
+        bool ok = task_read(node, &asked->pool, &task, &(bool){false}, &asked->faulty_key,
+                            &asked->error) &&
+                  expand_task(work, &task, node);
+        if (!ok && task.id && !(noted && !strcmp(noted, task.id)) && !note_fault(work, task.id))
+            return false;
+    }
+    return true;
+}
+
+static bool prepare_to_run(expansion *work) {
+    request *asked = work->asked;
+    return POOL_ARRAY(&asked->pool, work->readable.items, work->flow.task_count + 2,
+                      &asked->error) &&
+           allow_reading(work, workspace_folder(asked, asked->caller.name).text) &&
+           parameters_bind(&work->flow, &work->given, asked->caller.name, &asked->pool,
+                           &work->parameters, &asked->error);
+}
+
+bool expansion_make(expansion *work, const cJSON *drawing) {
+    request *asked = work->asked;
+    if (!cJSON_IsObject(drawing))
+        return refuse_input(asked, "workflow: expected an object, found %s", json_kind(drawing));
+    cJSON *copy = NULL;
+    if (!(work->definitions = cJSON_CreateObject()) || !(copy = cJSON_Duplicate(drawing, true)))
+        return fail_memory(&asked->error);
+    if (!workflow_from_json(copy, &work->flow, &asked->error))
+        return note_unreadable(work) && check_each_alone(work);
+    if (work->purpose == TO_RUN && !prepare_to_run(work))
+        return false;
+    workflow_task *task = work->flow.tasks;
+    for (const cJSON *node = json_get(copy, "tasks")->child; node; node = node->next, task++)
+        if (!expand_task(work, task, node) && !note_fault(work, task->id))
+            return false;
+    asked->faulty_task = asked->faulty_key = NULL;
+    return !*work->scratch.text || allow_reading(work, work->scratch.text);
+}
+
+void expansion_free(expansion *work) {
+    if (*work->scratch.text)
+        tree_remove(work->scratch.text, &(lpcp_error){0});
+    workflow_free(&work->flow);
+    cJSON_Delete(work->definitions);
+}
+
+void expansion_undo(cJSON *tree) {
+    cJSON *nodes = json_get(tree, "tasks"), *node;
+    cJSON_ArrayForEach(node, nodes) {
+        if (!json_get(node, "component"))
+            continue;
+        cJSON_DeleteItemFromObjectCaseSensitive(node, "component_version");
+        for (cJSON *member = node->child, *next; member; member = next) {
+            next = member->next;
+            if (name_index(NODE_KEYS, member->string) < 0)
+                cJSON_Delete(cJSON_DetachItemViaPointer(node, member));
+        }
+    }
+}

@@ -1,0 +1,146 @@
+#include "console/drawing/studies.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "console/scratch.h"
+#include "console/workspace.h"
+#include "workflow/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_JOB_BYTES = 16 << 20 };
+
+static bool locate_existing(request *asked, const char *path, path_text *place, bool *is_folder) {
+    struct stat status;
+    if (!workspace_locate(asked, path, place))
+        return false;
+    if (stat(place->text, &status) != 0)
+        return refuse_input(asked, "there is no file \"%.200s\" in your workspace", path);
+    *is_folder = S_ISDIR(status.st_mode);
+    return true;
+}
+
+/* After its first "../"s no part may start with a dot, as ".*" and "\.." match ".." too. */
+static bool check_pattern(request *asked, const char *pattern, int depth) {
+    const char *rest = pattern;
+    for (; strncmp(rest, "../", 3) == 0 || strncmp(rest, "./", 2) == 0;
+         rest = strchr(rest, '/') + 1)
+        depth -= rest[1] == '.';
+    return (depth >= 0 && !strchr("/.", *rest) && !strstr(rest, "/.") && !strchr(rest, '\\')) ||
+           refuse(asked, 403, "\"%.200s\" is not a path inside the workspace", pattern);
+}
+
+/* Looks at every key, wherever it is, so that it need not agree with lpcp about the rest. */
+static bool check_stays_inside(request *asked, const cJSON *item, bool is_path, int depth) {
+    static const char *const CODE_KEYS[] = {"command", "sources", NULL};
+    static const char *const PATH_KEYS[] = {"files", "workflows", "clusters", NULL};
+    if (item->string && name_index(CODE_KEYS, item->string) >= 0)
+        return refuse(asked, 403, "a study in the console cannot have \"%s\"", item->string);
+    is_path = is_path || (item->string && name_index(PATH_KEYS, item->string) >= 0);
+    if (is_path && cJSON_IsString(item) && !check_pattern(asked, item->valuestring, depth))
+        return false;
+    for (const cJSON *inner = item->child; inner; inner = inner->next)
+        if (!check_stays_inside(asked, inner, is_path, depth))
+            return false;
+    return true;
+}
+
+static bool check_job_file(request *asked, const char *path, path_text *place) {
+    byte_buffer text = {0};
+    cJSON *job = NULL;
+    int depth = 0;
+    for (const char *at = path; *at; at++)
+        depth += *at == '/' && at[1];
+    asked->faulty_key = "component_values.job";
+    bool ok =
+        locate_existing(asked, path, place, &(bool){false}) &&
+        file_read(place->text, MAX_JOB_BYTES, &text, &asked->error) &&
+        (job = json_parse(text.data, text.size, path, &asked->error)) &&
+        (check_stays_inside(asked, job, false, depth) || fail_within(&asked->error, "%s", path));
+    cJSON_Delete(job);
+    buffer_free(&text);
+    return ok;
+}
+
+/* Sizes are not split at a bare comma, which may be that of "1,000". */
+static bool put_list(request *asked, cJSON *object, const text_map *values, const char *key,
+                     bool of_numbers) {
+    char *text = request_format(asked, "%s", text_map_find(values, key)), *rest;
+    cJSON *list = cJSON_AddArrayToObject(object, key);
+    if (!text || !list || !(asked->faulty_key = request_format(asked, "component_values.%s", key)))
+        return fail_memory(&asked->error);
+    for (char *word; (word = strtok_r(text, of_numbers ? " ;" : " ;,", &rest)); text = NULL) {
+        double number = 0;
+        if (word[strlen(word) - 1] == ',')
+            word[strlen(word) - 1] = '\0';
+        if (of_numbers && !text_is_number(word, &number))
+            return refuse_input(asked, "expected numbers with spaces between, found \"%.80s\"",
+                                word);
+        if (!json_push(list, of_numbers ? cJSON_CreateNumber(number) : cJSON_CreateString(word)))
+            return fail_memory(&asked->error);
+    }
+    return true;
+}
+
+static bool put_number(cJSON *object, const text_map *values, const char *key) {
+    return cJSON_AddNumberToObject(object, key, strtod(text_map_find(values, key), NULL));
+}
+
+static bool link_matrices(request *asked, const char *path, const char *folder) {
+    path_text place, link = path_join(folder, "matrices");
+    bool is_folder;
+    asked->faulty_key = "component_values.matrices";
+    if (!locate_existing(asked, path, &place, &is_folder) ||
+        !(is_folder || folder_make(link.text, &asked->error)))
+        return false;
+    if (!is_folder)
+        link = path_join(link.text, strrchr(place.text, '/') + 1);
+    return symlink(place.text, link.text) == 0 ||
+           fail_errno(&asked->error, LPCP_SYSTEM_FAILED, "%s: cannot write", link.text);
+}
+
+static bool describe_study(request *asked, const text_map *values, const char *folder, cJSON *job) {
+    const char *matrices = text_map_find(values, "matrices");
+    cJSON *sweep = cJSON_CreateObject();
+    if (!json_push(cJSON_AddArrayToObject(job, "sweeps"), sweep) ||
+        !put_number(job, values, "seed") ||
+        !(*matrices ? put_given_text(sweep, "files", "matrices/*")
+                    : put_given_text(sweep, "family", text_map_find(values, "family")) &&
+                          put_number(sweep, values, "replicates")))
+        return fail_memory(&asked->error);
+    return put_list(asked, job, values, "algorithms", false) &&
+           (*matrices ? link_matrices(asked, matrices, folder)
+                      : put_list(asked, sweep, values, "machines", true) &&
+                            put_list(asked, sweep, values, "jobs", true));
+}
+
+static bool write_job_file(expansion *work, const text_map *values, const char *task,
+                           path_text *place) {
+    request *asked = work->asked;
+    if (!*work->scratch.text && !scratch_make(asked, &work->scratch))
+        return false;
+    path_text folder = path_join(work->scratch.text, task);
+    *place = path_join(folder.text, "study.json");
+    cJSON *job = cJSON_CreateObject();
+    const char *text = NULL;
+    bool ok = folder_make(folder.text, &asked->error) &&
+              describe_study(asked, values, folder.text, job) &&
+              (text = request_print(asked, job)) && scratch_write(asked, place->text, text);
+    cJSON_Delete(job);
+    return ok;
+}
+
+bool studies_choose_job(expansion *work, const text_map *values, workflow_task *task) {
+    const char *job = text_map_find(values, "job");
+    path_text place;
+    if (work->purpose != TO_RUN) {
+        task->program = job ? job : "study.json";
+        return true;
+    }
+    return (job ? check_job_file(work->asked, job, &place)
+                : write_job_file(work, values, task->id, &place)) &&
+           (task->program = expansion_reach(work, place.text));
+}

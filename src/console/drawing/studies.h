@@ -1,0 +1,10 @@
+/* The built-in components, whose program is a job file. */
+#ifndef LPCP_CONSOLE_DRAWING_STUDIES_H
+#define LPCP_CONSOLE_DRAWING_STUDIES_H
+
+#include "console/drawing/expansion.h"
+
+/* Writes a job file from the values, or checks the one that they name. */
+bool studies_choose_job(expansion *work, const text_map *values, workflow_task *task);
+
+#endif
