@@ -1,8 +1,10 @@
 // Who is signed in.
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { onSessionExpired, setCsrf } from "./api/transport";
+import { api, hasStatus } from "./api/client";
+import { onRefusal, setCsrf } from "./api/transport";
 import type { Role, Session, User } from "./api/types";
+import { navigate, paths } from "./router";
 import { createStore } from "./ui/store";
 
 export const session = createStore<Session | null>(null);
@@ -11,9 +13,18 @@ export const expired = createStore(false);
 
 let waiting: (() => void)[] = [];
 
-function untilSignedIn(): Promise<void> {
+/** Whether a request that was refused, with the CSRF value `sentWith`, can now be sent again. */
+async function recover(sentWith: string): Promise<boolean> {
+  const known = session.get();
+  if (!known?.user) return false;
+  // Another tab may have signed in since, which changes the cookie and the CSRF value.
+  const actual = await api.session();
+  if (actual.user) {
+    adoptSession(actual);
+    return actual.user.name === known.user.name && actual.csrf !== sentWith;
+  }
   expired.set(true);
-  return new Promise((resolve) => waiting.push(resolve));
+  return new Promise((resolve) => waiting.push(() => resolve(true)));
 }
 
 export function adoptSession(next: Session): void {
@@ -21,7 +32,7 @@ export function adoptSession(next: Session): void {
   const resumed = next.user?.name === session.get()?.user?.name ? waiting : [];
   waiting = [];
   setCsrf(next.csrf);
-  onSessionExpired(next.user && untilSignedIn);
+  onRefusal(recover);
   session.set(next);
   expired.set(false);
   for (const resume of resumed) resume();
@@ -30,6 +41,20 @@ export function adoptSession(next: Session): void {
 export function setUser(user: User | null): void {
   const current = session.get();
   if (current) adoptSession({ ...current, user });
+}
+
+export async function refreshSession(): Promise<Session> {
+  const next = await api.session();
+  adoptSession(next);
+  return next;
+}
+
+export async function signOut(): Promise<void> {
+  await api.signOut().catch((error: unknown) => {
+    if (!hasStatus(error, 401)) throw error;
+  });
+  setUser(null);
+  navigate(paths.workflows, { force: true });
 }
 
 export const SignedInUser = createContext<User | null>(null);

@@ -25,15 +25,15 @@ export interface UploadOptions {
 }
 
 let csrf = "";
-let signInAgain: (() => Promise<void>) | null = null;
+let recover: ((sentWith: string) => Promise<boolean>) | null = null;
 
 export function setCsrf(value: string | null): void {
   csrf = value ?? "";
 }
 
-/** A request that finds its session expired waits for `handler`, and is then sent again. */
-export function onSessionExpired(handler: (() => Promise<void>) | null): void {
-  signInAgain = handler;
+/** A request that meets 401 or 403 waits for `handler`, and is sent again if that gives true. */
+export function onRefusal(handler: typeof recover): void {
+  recover = handler;
 }
 
 function unreachable(): ApiError {
@@ -49,11 +49,12 @@ function refusal(status: number, body: string): ApiError {
 }
 
 async function inSession<T>(url: string, attempt: () => Promise<T>): Promise<T> {
+  const sentWith = csrf;
   try {
     return await attempt();
   } catch (error) {
-    if (!hasStatus(error, 401) || !signInAgain || url === "/api/session") throw error;
-    await signInAgain();
+    const mayRecover = hasStatus(error, 403) || (hasStatus(error, 401) && url !== "/api/session");
+    if (!mayRecover || !(await recover?.(sentWith))) throw error;
     return attempt();
   }
 }

@@ -1,6 +1,7 @@
 // Uploads to the workspace, one file at a time.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { api, hasStatus } from "../api/client";
+import { api, urls } from "../api/client";
+import { useLeaveGuard } from "../router";
 import { confirm } from "./confirm";
 import { formatSize, joinPath, messageOf } from "./format";
 import { IconButton } from "./icon";
@@ -23,20 +24,20 @@ export const holdsResults = (folder: string) => /^jobs(\/|$)/.test(folder);
 
 /** False if a file was in the way, and the user kept it. */
 async function store({ file, path, controller }: Upload, onProgress: (fraction: number) => void) {
-  const options = { signal: controller.signal, onProgress };
-  try {
-    await api.uploadFile(path, file, options);
-  } catch (error) {
-    if (!hasStatus(error, 409)) throw error;
-    const overwrite = await confirm({
-      title: "Replace the file?",
-      message: `This folder already has “${file.name}”.`,
-      action: "Replace",
-      danger: true,
-    });
-    if (!overwrite) return false;
-    await api.uploadFile(path, file, { ...options, overwrite });
-  }
+  if (controller.signal.aborted) return false;
+  // Asked first, so that a large file is not sent only to be refused.
+  const overwrite = await api.head(urls.file(path), 1).then(
+    () => true,
+    () => false,
+  );
+  const question = {
+    title: "Replace the file?",
+    message: `This folder already has “${file.name}”.`,
+    action: "Replace",
+    danger: true,
+  };
+  if (overwrite && !(await confirm(question))) return false;
+  await api.uploadFile(path, file, { signal: controller.signal, onProgress, overwrite });
   return true;
 }
 
@@ -46,6 +47,7 @@ export function useUploads(onStored: (path: string) => void): Uploads {
   const queue = useRef(Promise.resolve());
   const latest = useRef({ list, onStored });
   latest.current = { list, onStored };
+  useLeaveGuard(list.some(({ error }) => !error));
   useEffect(() => () => latest.current.list.forEach(({ controller }) => controller.abort()), []);
 
   function dismiss({ controller }: Upload) {

@@ -1,0 +1,38 @@
+import { SetUp, SignIn, SignInAgain } from "./account/sign-in";
+import { Frame } from "./frame";
+import { useRoute } from "./router";
+import { Screen } from "./screens";
+import { expired, refreshSession, session, SignedInUser } from "./session";
+import { Questions } from "./ui/confirm";
+import { useLoad } from "./ui/hooks";
+import { Await } from "./ui/status";
+import { useStore } from "./ui/store";
+import { Toasts } from "./ui/toast";
+
+function Content() {
+  const current = useStore(session);
+  const isExpired = useStore(expired);
+  const { parts, visit } = useRoute();
+  if (current?.needs_setup)
+    return <SetUp key={visit} code={parts[0] === "setup" ? parts[1] : undefined} />;
+  if (!current?.user) return <SignIn />;
+  return (
+    <SignedInUser.Provider key={current.user.name} value={current.user}>
+      <Frame section={parts[0] ?? "workflows"} visit={visit}>
+        <Screen key={visit} parts={parts} />
+      </Frame>
+      {isExpired && <SignInAgain />}
+    </SignedInUser.Provider>
+  );
+}
+
+export function App() {
+  const started = useLoad(refreshSession, []);
+  return (
+    <>
+      <Await loaded={started}>{() => <Content />}</Await>
+      <Questions />
+      <Toasts />
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import { api } from "../api/client";
+import type { Job } from "../api/types";
+import { navigate, paths } from "../router";
+import { useAction } from "../ui/hooks";
+import { perform, toastError } from "../ui/toast";
+import { hasEnded } from "./job";
+import { isReport, ReportLink } from "./overview";
+
+export function JobActions(props: { job: Job; isMine: boolean; onChanged: () => void }) {
+  const { job, isMine, onChanged } = props;
+  const rerunning = useAction();
+  const [report, ...otherReports] = (job.results ?? []).filter(({ path }) => isReport(path));
+
+  function kill() {
+    perform(() => api.killJob(job.id).then(onChanged), {
+      title: `Kill job ${job.id}?`,
+      message: "Its running tasks are ended, and no others start.",
+      action: "Kill",
+      danger: true,
+    });
+  }
+
+  function remove() {
+    perform(() => api.deleteJob(job.id).then(() => navigate(paths.jobs)), {
+      title: `Delete job ${job.id}?`,
+      message: "Its logs and results go with it. This cannot be undone.",
+      action: "Delete",
+      danger: true,
+    });
+  }
+
+  const rerun = () => api.rerunJob(job.id).then(({ id }) => navigate(paths.job(id)), toastError);
+
+  return (
+    <>
+      <button class="button danger" onClick={hasEnded(job) ? remove : kill}>
+        {hasEnded(job) ? "Delete" : "Kill"}
+      </button>
+      <a class="button" href={paths.editor("job", job.id)}>
+        Re-edit
+      </a>
+      {isMine && hasEnded(job) && (
+        <button
+          class="button"
+          title="Runs again what did not succeed, and keeps what did"
+          disabled={rerunning.busy}
+          onClick={() => rerunning.run(rerun)}
+        >
+          Rerun
+        </button>
+      )}
+      {isMine && report && otherReports.length === 0 && (
+        <ReportLink job={job.id} path={report.path} class="button primary" />
+      )}
+    </>
+  );
+}
