@@ -1,0 +1,102 @@
+import { isTerminal, kindOf } from "../../graph/drawing";
+import { TextAreaField } from "../../ui/field";
+import { Warning } from "../../ui/status";
+import { useEditing } from "../editing";
+import { nameProblem, renameTask, taskIds } from "../edits";
+import { ComponentForm } from "./component-form";
+import { ConnectionsForm } from "./connections-form";
+import { DecisionForm } from "./decision-form";
+import { ChoiceField, NameField, NumberField, Section } from "./fields";
+import { PROGRAM_KEYS, ProgramForm } from "./program-form";
+import { type NodeProps, useTask } from "./use-task";
+
+const COMMON_KEYS = [
+  "id",
+  "description",
+  "after",
+  "cases",
+  "default",
+  "message",
+  "site",
+  "cores",
+  "memory_mb",
+  "retries",
+  "retry_interval_s",
+  "timeout_s",
+];
+
+/** Whether the node's form has a field at which this key's mistake shows. */
+export function hasField({ task }: NodeProps["node"], key: string): boolean {
+  if (task.type === "foreign") return key === "id" || key === "after";
+  if (COMMON_KEYS.includes(key)) return true;
+  return task.component ? key.startsWith("component_values.") : PROGRAM_KEYS.includes(key);
+}
+
+function RunningForm({ node }: NodeProps) {
+  const { sites } = useEditing();
+  const { text, number } = useTask(node);
+  return (
+    <Section title="Running">
+      <ChoiceField
+        label="Site"
+        unset="Wherever is best"
+        choices={sites.map(({ name }) => name)}
+        {...text("site")}
+      />
+      <div class="panel-pairs">
+        <NumberField label="Retries" placeholder="0" {...number("retries")} />
+        <NumberField label="Retry after (s)" placeholder="0" {...number("retry_interval_s")} />
+        <NumberField label="Time-out (s)" placeholder="None" {...number("timeout_s")} />
+        <NumberField label="Cores" placeholder="Default" {...number("cores")} />
+        <NumberField label="Memory (MB)" placeholder="Default" {...number("memory_mb")} />
+      </div>
+    </Section>
+  );
+}
+
+function ActionForm({ node }: NodeProps) {
+  if (node.task.type === "foreign")
+    return (
+      <Warning>
+        This Oozie action will not run here. It is kept as it came, and goes back whole in an
+        export.
+      </Warning>
+    );
+  return (
+    <>
+      {node.task.component ? <ComponentForm node={node} /> : <ProgramForm node={node} />}
+      <RunningForm node={node} />
+    </>
+  );
+}
+
+export function NodeForm({ node }: NodeProps) {
+  const { drawing, edit } = useEditing();
+  const { errorAt, text } = useTask(node);
+  const kind = kindOf(node);
+  if (isTerminal(node.key)) return <ConnectionsForm node={node} />;
+  return (
+    <>
+      <NameField
+        label="Name"
+        error={errorAt("id")}
+        value={node.task.id}
+        problemOf={(id) => nameProblem(id, taskIds(drawing))}
+        onRename={(id) => edit((last) => renameTask(last, node.key, id))}
+      />
+      {kind === "action" && <ActionForm node={node} />}
+      {kind === "decision" && <DecisionForm node={node} />}
+      {kind === "kill" && (
+        <TextAreaField
+          label="Message"
+          hint="Given as the reason that the job ended."
+          {...text("message")}
+        />
+      )}
+      <ConnectionsForm node={node} />
+      <div class="panel-section">
+        <TextAreaField label="Notes" {...text("description")} />
+      </div>
+    </>
+  );
+}

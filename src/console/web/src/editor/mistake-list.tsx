@@ -1,0 +1,53 @@
+import { type Drawing, findNode } from "../graph/drawing";
+import { plural } from "../ui/format";
+import { Icon } from "../ui/icon";
+import { useEditing } from "./editing";
+import { taskIds } from "./edits";
+import type { Checked } from "./use-mistakes";
+
+const MOST_LISTED = 50;
+
+function placeName(drawing: Drawing, at: string | null): string {
+  const name = (key: string | null) => findNode(drawing, key)?.task.id ?? "Workflow";
+  const edge = drawing.edges.find(({ key }) => key === at);
+  return edge ? `${name(edge.from)} → ${name(edge.to)}` : name(at);
+}
+
+function summaryOf({ mistakes, isPending, failure }: Checked, taskCount: number): string {
+  if (mistakes.length) return plural(mistakes.length, "mistake");
+  if (taskCount === 0) return "No tasks yet";
+  if (isPending) return "Checking…";
+  return failure ? `Not checked: ${failure}` : "No mistakes";
+}
+
+/** Its height is fixed, so that the canvas does not move under the pointer as mistakes come and go. */
+export function MistakeList({ checked }: { checked: Checked }) {
+  const { drawing, goTo } = useEditing();
+  const { mistakes, isPending, failure } = checked;
+  const taskCount = taskIds(drawing).length;
+  const isClean = taskCount > 0 && !mistakes.length && !isPending && !failure;
+  return (
+    <section class="mistakes" aria-label="Mistakes" aria-busy={isPending}>
+      <h2
+        class={`row ${mistakes.length ? "tone-bad" : isClean ? "tone-good" : "tone-plain"}`}
+        aria-live="polite"
+      >
+        {mistakes.length > 0 && <Icon name="warning" />}
+        {isClean && <Icon name="check" />}
+        {summaryOf(checked, taskCount)}
+      </h2>
+      <ul>
+        {mistakes.slice(0, MOST_LISTED).map(({ at, message }, index) => (
+          <li key={index}>
+            <button type="button" onClick={() => goTo(at)}>
+              <strong>{placeName(drawing, at)}</strong> {message}
+            </button>
+          </li>
+        ))}
+        {mistakes.length > MOST_LISTED && (
+          <li class="hint">and {mistakes.length - MOST_LISTED} more</li>
+        )}
+      </ul>
+    </section>
+  );
+}

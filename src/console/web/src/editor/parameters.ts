@@ -1,0 +1,53 @@
+// Changes to a workflow's parameters.
+import type { Parameter, ParameterDetails, ParameterType } from "../api/types";
+import type { Drawing } from "../graph/drawing";
+import { type Changes, changeHead, changed, mapTasks, nameProblem } from "./edits";
+import { withParameterRenamed } from "./references";
+
+type Entry = [name: string, parameter: Parameter];
+
+export function parameterNames({ head }: Drawing): string[] {
+  return Object.keys(head.parameters ?? {});
+}
+
+export function parameterNameProblem(drawing: Drawing, name: string): string | undefined {
+  if (name.includes("=")) return "A parameter’s name cannot hold “=”.";
+  return nameProblem(name, parameterNames(drawing));
+}
+
+function withEntries(drawing: Drawing, change: (entries: Entry[]) => Entry[]): Drawing {
+  const entries = change(Object.entries(drawing.head.parameters ?? {}));
+  return changeHead(drawing, {
+    parameters: entries.length ? Object.fromEntries(entries) : undefined,
+  });
+}
+
+export function addParameter(drawing: Drawing, name: string, details: ParameterDetails): Drawing {
+  return withEntries(drawing, (entries) => [...entries, [name, changed(details, {})]]);
+}
+
+export function removeParameter(drawing: Drawing, name: string): Drawing {
+  return withEntries(drawing, (entries) => entries.filter(([other]) => other !== name));
+}
+
+/** The type is written out, since it may have followed from the default that now changes. */
+export function changeParameter(
+  drawing: Drawing,
+  { name, type }: { name: string; type: ParameterType },
+  changes: Changes<ParameterDetails>,
+): Drawing {
+  const change = (parameter: Parameter) => {
+    const details = typeof parameter === "object" ? parameter : { default: parameter };
+    return changed<ParameterDetails>({ ...details, type }, changes);
+  };
+  return withEntries(drawing, (entries) =>
+    entries.map(([other, parameter]) => [other, other === name ? change(parameter) : parameter]),
+  );
+}
+
+export function renameParameter(drawing: Drawing, from: string, to: string): Drawing {
+  const renamed = withEntries(drawing, (entries) =>
+    entries.map(([name, parameter]) => [name === from ? to : name, parameter]),
+  );
+  return mapTasks(renamed, (task) => withParameterRenamed(task, from, to));
+}

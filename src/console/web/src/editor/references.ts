@@ -1,0 +1,126 @@
+// Where a task's texts name other tasks and parameters, so that renaming can follow.
+import type { Task } from "../api/types";
+
+const QUOTED = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
+const WORD = String.raw`[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*`;
+const MEMBER = String.raw`\s*\.\s*${WORD}|\s*\[\s*(?:${QUOTED})\s*\]`;
+
+/** An escaped `$${`, or an expression, whose quotes may hold a brace. */
+const PLACEHOLDER = new RegExp(String.raw`\$\$\{|\$\{((?:${QUOTED}|[^'"}])*)\}`, "g");
+/** A text or number; a call, with its first argument if that is a text; or a name and its members. */
+const TERM = new RegExp(
+  String.raw`${QUOTED}|\d[\w.]*|((?:${WORD}:)?${WORD}\s*\(\s*)(${QUOTED})?|(${WORD})(${MEMBER})?((?:${MEMBER})*)`,
+  "g",
+);
+
+const PLAIN_NAME = new RegExp(`^${WORD}$`);
+const RESERVED =
+  /^(tasks|data|parameters|true|false|null|not|empty|div|mod|and|or|[lg][te]|eq|ne)$/;
+const CALLS = {
+  tasks: /^wf:(actionData|errorCode|errorMessage|transition)\b/,
+  parameters: /^wf:conf\b/,
+};
+
+const SUBSTITUTED = [
+  "program",
+  "main_class",
+  "arguments",
+  "options",
+  "libraries",
+  "properties",
+  "environment",
+  "inputs",
+  "files",
+  "outputs",
+  "delete_first",
+  "create_first",
+  "site",
+  "partition",
+  "message",
+  "component_values",
+];
+
+type Scope = keyof typeof CALLS;
+
+function quote(name: string): string {
+  return `'${name.replace(/['\\]/g, "\\$&")}'`;
+}
+
+function unquote(text: string): string {
+  return text.slice(1, -1).replace(/\\(.)/g, "$1");
+}
+
+function memberName(member: string): string {
+  const text = member.trim();
+  return text.startsWith(".") ? text.slice(1).trim() : unquote(text.slice(1, -1).trim());
+}
+
+function reference(scope: Scope, name: string): string {
+  if (!PLAIN_NAME.test(name) || RESERVED.test(name)) return `${scope}[${quote(name)}]`;
+  return scope === "tasks" ? `tasks.${name}` : name;
+}
+
+/** The value that takes all of a parameter. */
+export function parameterValue(name: string): string {
+  return `\${${reference("parameters", name)}}`;
+}
+
+function renameInExpression(expression: string, scope: Scope, from: string, to: string): string {
+  return expression.replace(
+    TERM,
+    (whole, call?: string, argument?: string, root?: string, member?: string, rest?: string) => {
+      if (call && argument && CALLS[scope].test(call) && unquote(argument) === from)
+        return call + quote(to);
+      if (root === scope && member && memberName(member) === from)
+        return reference(scope, to) + (rest ?? "");
+      const isBare = scope === "parameters" && root === from && !member && !RESERVED.test(from);
+      return isBare ? reference(scope, to) : whole;
+    },
+  );
+}
+
+function mapTexts(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]),
+  );
+}
+
+function mapKeys(task: Task, keys: readonly string[], change: (text: string) => string): Task {
+  const present = Object.entries(task).filter(([key]) => keys.includes(key));
+  return {
+    ...task,
+    ...Object.fromEntries(present.map(([key, value]) => [key, mapTexts(value, change)])),
+  };
+}
+
+function renameInExpressions(task: Task, scope: Scope, from: string, to: string): Task {
+  const inExpression = (text: string) => renameInExpression(text, scope, from, to);
+  const inText = (text: string) =>
+    text.replace(PLACEHOLDER, (whole, inner?: string) =>
+      inner === undefined ? whole : `\${${inExpression(inner)}}`,
+    );
+  const renamed = mapKeys(task, SUBSTITUTED, inText);
+  if (!task.cases) return renamed;
+  return {
+    ...renamed,
+    cases: task.cases.map((item) => ({ ...item, when: inExpression(item.when) })),
+  };
+}
+
+export function withParameterRenamed(task: Task, from: string, to: string): Task {
+  return renameInExpressions(task, "parameters", from, to);
+}
+
+export function withTaskRenamed(task: Task, from: string, to: string): Task {
+  const escaped = from.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const folder = new RegExp(
+    String.raw`((?:^|[\s='"])(?:\./)?inputs[:/])${escaped}(?=$|[/@\s'"])`,
+    "g",
+  );
+  return mapKeys(renameInExpressions(task, "tasks", from, to), SUBSTITUTED, (text) =>
+    text.replace(folder, (_whole, start: string) => start + to),
+  );
+}

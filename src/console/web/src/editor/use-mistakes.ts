@@ -1,0 +1,60 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { Component } from "../api/types";
+import { type Drawing, toWorkflow } from "../graph/drawing";
+import { messageOf } from "../ui/format";
+import { type Mistake, allMistakes, faultMistakes, localMistakes } from "./mistakes";
+
+const TYPING_PAUSE_MS = 250;
+
+export interface Checked {
+  mistakes: Mistake[];
+  /** Those that the page found itself, which are never out of date. */
+  local: Mistake[];
+  /** The server has yet to answer for the drawing as it is now. */
+  isPending: boolean;
+  /** Why the server could not be asked. */
+  failure: string | null;
+}
+
+interface Answer {
+  drawing?: Drawing;
+  found: Mistake[];
+  failure?: string;
+}
+
+async function ask(drawing: Drawing): Promise<Answer> {
+  const workflow = toWorkflow(drawing);
+  try {
+    const faults = workflow.tasks.length ? await api.check(workflow) : [];
+    return { drawing, found: faultMistakes(drawing, faults) };
+  } catch (error) {
+    return { drawing, found: [], failure: messageOf(error) };
+  }
+}
+
+/** The server's last answer stays until its next, so that marks do not flicker. */
+export function useMistakes(drawing: Drawing, components: readonly Component[]): Checked {
+  const [answer, setAnswer] = useState<Answer>({ found: [] });
+  useEffect(() => {
+    let isCurrent = true;
+    const timer = setTimeout(() => {
+      void ask(drawing).then((next) => isCurrent && setAnswer(next));
+    }, TYPING_PAUSE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [drawing]);
+  const local = useMemo(() => localMistakes(drawing, components), [drawing, components]);
+  const mistakes = useMemo(
+    () => allMistakes(drawing, local, answer.found),
+    [drawing, local, answer],
+  );
+  return {
+    mistakes,
+    local,
+    isPending: answer.drawing !== drawing,
+    failure: answer.failure ?? null,
+  };
+}
