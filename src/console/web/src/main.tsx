@@ -1,6 +1,10 @@
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/surfaces.css";
+import "./styles/frame.css";
+import { render } from "preact";
+import { App } from "./app";
 import { watchAddress } from "./router";
 
 watchAddress();
+render(<App />, document.getElementById("console") ?? document.body);
