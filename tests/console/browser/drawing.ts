@@ -44,7 +44,7 @@ export async function rename(page: Page, name: string): Promise<void> {
 
 /**
  * Drags a component, or a control such as "Fork", from the palette, and gives the node's name.
- * A new drawing has its start at about [0.5, 0.1] and its end at [0.5, 0.9]; a task is 0.22 by 0.1.
+ * A new drawing has its start at about [0.5, 0.15] and its end at [0.5, 0.85]; a task is 0.22 by 0.08.
  */
 export async function addNode(
   page: Page,

@@ -20,7 +20,6 @@ function summaryOf({ mistakes, isPending, failure }: Checked, taskCount: number)
   return failure ? `Not checked: ${failure}` : "No mistakes";
 }
 
-/** Its height is fixed, so that the canvas does not move under the pointer as mistakes come and go. */
 export function MistakeList({ checked }: { checked: Checked }) {
   const { drawing, goTo } = useEditing();
   const { mistakes, isPending, failure } = checked;

@@ -54,7 +54,7 @@ export function Toolbar({ draft, saving, checked, values, onLayOut, onImport }: 
       return;
     }
     goTo(first.at);
-    toast("Mend the mistakes listed under the drawing first.", "error");
+    toast("The drawing has mistakes. Mend those that are marked first.", "error");
   };
 
   return (

@@ -5,7 +5,7 @@ import { ERROR_PORT_OFFSET, entryOf, exitOf, linePath } from "./geometry";
 import { GLYPHS } from "./glyphs";
 import type { SceneEdge, SceneNode } from "./scene";
 
-const PORT_RADIUS = 5.5;
+const PORT_RADIUS = 5;
 
 // X6's own anchors measure the DOM, which is slow, and would count the ports and the mark.
 Graph.registerAnchor(
@@ -13,7 +13,7 @@ Graph.registerAnchor(
   (view, _magnet, _other, { offset }) => new Point(...exitOf(view.cell.getBBox(), Number(offset))),
 );
 Graph.registerAnchor("entry", (view) =>
-  new Point(...entryOf(view.cell.getBBox())).translate(0, -4),
+  new Point(...entryOf(view.cell.getBBox())).translate(0, -2),
 );
 Graph.registerConnector("flow", (from, to, _points, options) =>
   linePath([from.x, from.y], [to.x, to.y], (options as { lane?: number }).lane),
@@ -53,28 +53,26 @@ function part(tagName: string, name: string, attrs: Record<string, string | numb
 }
 
 function portsOf({ kind, box: { width, height } }: SceneNode) {
-  const port = (name: string, offset: number, cy: number, tip: string) => ({
+  const port = (name: string, offset: number, tip: string) => ({
     ...part("circle", `port-${name}`, {
       "data-port": name,
-      magnet: name === "in" ? "passive" : "true",
+      magnet: "true",
       cx: width / 2 + offset,
-      cy,
+      cy: height,
       r: PORT_RADIUS,
     }),
     children: [{ tagName: "title", textContent: tip }],
   });
   const ports = [];
-  if (kind !== "start") ports.push(port("in", 0, 0, "Connections arrive here"));
-  if (kind !== "end" && kind !== "kill")
-    ports.push(port("out", 0, height, "Drag to what comes next"));
+  if (kind !== "end" && kind !== "kill") ports.push(port("out", 0, "Drag to what comes next"));
   if (kind === "action")
-    ports.push(port("error", ERROR_PORT_OFFSET, height, "Drag to what runs if this fails"));
+    ports.push(port("error", ERROR_PORT_OFFSET, "Drag to what runs if this fails"));
   return ports;
 }
 
 export function nodeAttrs(node: SceneNode, selected: boolean) {
   const { key, kind, box, title, tone, mark, tooltip } = node;
-  const caption = kind === "action" ? (node.caption ?? "") : "";
+  const caption = kind === "action" && node.caption !== title ? (node.caption ?? "") : "";
   const room = box.width - 50;
   return {
     frame: {

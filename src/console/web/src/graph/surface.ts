@@ -22,6 +22,7 @@ const ZOOM = { min: 0.01, max: 2 };
 const FIT_PADDING = { x: 40, y: 56 };
 const SETTLE_MS = 60;
 const CLICK_REACH_PX = 8;
+const CLICK_SLIP_PX = 4;
 
 export class Surface {
   private readonly graph: Graph;
@@ -47,7 +48,8 @@ export class Surface {
       async: false,
       grid: 2,
       scaling: ZOOM,
-      clickThreshold: 4,
+      // X6 counts moves of the pointer, so that a quick drag passes for a click. See `isClick`.
+      clickThreshold: Infinity,
       preventDefaultContextMenu: false,
       panning: { enabled: true, eventTypes: ["leftMouseDown", "mouseWheel"] },
       mousewheel: { enabled: true, modifiers: ["ctrl"] },
@@ -146,11 +148,15 @@ export class Surface {
     };
     this.graph.on("translate", viewMoved);
     this.graph.on("scale", viewMoved);
-    this.graph.on("cell:click", ({ cell }) => {
-      this.handlers().onSelect(cell.id);
+    let press = { clientX: 0, clientY: 0 };
+    this.frame.addEventListener("pointerdown", (event) => (press = event), { capture: true });
+    const isClick = ({ clientX, clientY }: typeof press) =>
+      Math.hypot(clientX - press.clientX, clientY - press.clientY) <= CLICK_SLIP_PX;
+    this.graph.on("cell:click", ({ e, cell }) => {
+      if (isClick(e)) this.handlers().onSelect(cell.id);
     });
-    this.graph.on("blank:click", ({ x, y }) => {
-      this.clickOutline([x, y]);
+    this.graph.on("blank:click", ({ e, x, y }) => {
+      if (isClick(e)) this.clickOutline([x, y]);
     });
     this.graph.on("node:moved", ({ node }) => {
       this.handlers().editing?.onMove(node.id, centreOf(node.getBBox()));
