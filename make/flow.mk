@@ -8,7 +8,7 @@ FLOW_UNIT_OBJECTS := $(call objects,tests/flow)
 
 LINK_FLOW = $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(filter %.o,$^) $(FLOW_LIBS) -o $@
 
-.PHONY: flow install-flow test-flow test-flow-unit test-flow-e2e
+.PHONY: flow install-flow test-flow test-flow-unit test-flow-e2e bench-console
 
 flow: $(BUILD)/lpcp-flow
 
@@ -49,3 +49,6 @@ test-flow-unit: $(BUILD)/flow-unit-tests
 test-flow-e2e: $(BUILD)/found/tests flow $(BUILD)/lpcp
 	$(PYTEST) -n $(TEST_PROCESSES) $(if $(SANITIZER_OBJECTS),-m 'not huge') tests/flow_e2e \
 	    tests/console
+
+bench-console: $(BUILD)/found/tests flow
+	@LPCP_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/bench/console.py

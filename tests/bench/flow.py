@@ -44,8 +44,8 @@ def submit_together(folder, submitters):
     state = folder / f"state-{submitters}"
     workflow = write(folder / "one.json", {"tasks": [{"id": "a", "program": EMPTY_PROGRAM}]})
     sites = write(folder / "wide.json", {"sites": [{"name": "wide", "slots": JOBS}]})
-    with subprocess.Popen([FLOW, "serve", "--state", state], stdout=subprocess.DEVNULL,
-                          stderr=subprocess.DEVNULL) as engine:
+    with subprocess.Popen([FLOW, "serve", "--state", state, "--listen", "127.0.0.1:0"],
+                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as engine:
         try:
             time.sleep(0.5)
             seconds, _ = run("xargs", "-P", submitters, "-I", "{}", FLOW, "submit", workflow,
