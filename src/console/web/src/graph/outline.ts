@@ -22,7 +22,8 @@ export class Outline {
   }
 
   draw(scene: Scene, selected: string | null, hasCell: (key: string) => boolean): void {
-    const paths = new Map<string, string[]>();
+    // Paths are painted in this order, and plain edges go under all else.
+    const paths = new Map<string, string[]>([["outline-edges", []]]);
     const add = (classes: string, data: string) => {
       const parts = paths.get(classes);
       if (parts) parts.push(data);

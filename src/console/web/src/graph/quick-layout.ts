@@ -5,6 +5,8 @@ const COLUMN = 210;
 const ROW = 110;
 const LONGEST_ROW = 50;
 const TALLEST_UNFOLDED = 60;
+/** Width over height. */
+const SCREEN_SHAPE = 1.6;
 
 type Entering = ReadonlyMap<string, readonly DrawnEdge[]>;
 
@@ -57,8 +59,11 @@ export function quickLayout(drawing: Drawing): Map<string, Point> {
   const rows = untangled(layersOf(drawing, entering), entering).flatMap((layer) =>
     layer.length > LONGEST_ROW ? chunks(layer, Math.ceil(Math.sqrt(layer.length))) : [layer],
   );
-  const squareHeight = Math.ceil(Math.sqrt((rows.length * (longest(rows) + 0.5) * COLUMN) / ROW));
-  const height = rows.length > TALLEST_UNFOLDED ? squareHeight : TALLEST_UNFOLDED;
+  const area = rows.length * ROW * (longest(rows) + 0.5) * COLUMN;
+  const height =
+    rows.length > TALLEST_UNFOLDED
+      ? Math.ceil(Math.sqrt(area / SCREEN_SHAPE) / ROW)
+      : TALLEST_UNFOLDED;
   const places = new Map<string, Point>();
   let left = 0;
   for (const fold of chunks(rows, height)) {

@@ -1,4 +1,5 @@
 import { type DrawnNode, findNode, kindOf } from "../../graph/drawing";
+import { capitalised } from "../../ui/format";
 import { IconButton } from "../../ui/icon";
 import { ErrorNotice } from "../../ui/status";
 import { type Editing, useEditing } from "../editing";
@@ -15,7 +16,9 @@ function headingOf(
   const { component, type = "command" } = node.task;
   const control = CONTROLS.find(({ kind }) => kind === kindOf(node));
   const known = components.find(({ name }) => name === component);
-  return control ?? (known ? componentPiece(known) : { name: component ?? `Task of type ${type}` });
+  return (
+    control ?? (known ? componentPiece(known) : { name: component ?? capitalised(`${type} task`) })
+  );
 }
 
 /** The form for the selected node or edge, or for the workflow if there is none. */
