@@ -46,6 +46,7 @@ export function mapTasks(drawing: Drawing, change: (task: Task) => Task): Drawin
 }
 
 export function moveNode(drawing: Drawing, key: string, at: Point): Drawing {
+  if (findNode(drawing, key)?.at.join() === at.join()) return drawing;
   return mapNode(drawing, key, (node) => ({ ...node, at }));
 }
 

@@ -7,7 +7,8 @@ import { type Handlers, Surface } from "./surface";
 import "./graph.css";
 
 const ZOOM_STEP = 1.4;
-const FEWEST_TO_SEARCH = 12;
+/** In the editor, the search is also how a keyboard reaches a node. */
+const FEWEST_TO_SEARCH = { editor: 3, job: 12 };
 
 interface CanvasProps extends Handlers {
   scene: Scene;
@@ -45,7 +46,7 @@ export function Canvas(props: CanvasProps) {
         // X6 cancels the press, which would leave the focus, and the keys, with a form.
         onPointerDown={() => frame.current?.focus({ preventScroll: true })}
       />
-      {scene.nodes.size >= FEWEST_TO_SEARCH && (
+      {scene.nodes.size >= (editing ? FEWEST_TO_SEARCH.editor : FEWEST_TO_SEARCH.job) && (
         <Finder
           scene={scene}
           onFind={(key) => {

@@ -1,4 +1,5 @@
 // A node's edges, for the keyboard, and for graphs whose ends are too far apart to drag between.
+import { useState } from "preact/hooks";
 import { END, START, findNode, idIn, kindOf } from "../../graph/drawing";
 import { SelectField } from "../../ui/field";
 import { IconButton } from "../../ui/icon";
@@ -8,13 +9,36 @@ import { type NodeProps, useTask } from "./use-task";
 
 const MOST_LISTED = 12;
 
+function NewConnection({ node }: NodeProps) {
+  const { drawing, connect } = useEditing();
+  const [to, setTo] = useState("");
+  const targets = drawing.nodes.filter(({ key }) => key !== node.key && key !== START);
+  return (
+    <div class="row panel-connect">
+      <SelectField
+        label="Connect to"
+        value={to}
+        options={[["", "Choose…"], ...targets.map(({ key, task }) => [key, task.id] as const)]}
+        onChange={setTo}
+      />
+      <button
+        type="button"
+        class="button"
+        disabled={!targets.some(({ key }) => key === to)}
+        onClick={() => connect(node.key, to, false)}
+      >
+        Connect
+      </button>
+    </div>
+  );
+}
+
 export function ConnectionsForm({ node }: NodeProps) {
-  const { drawing, goTo, connect } = useEditing();
+  const { drawing, goTo } = useEditing();
   const { errorAt, change } = useTask(node);
   const { key, task } = node;
   const edges = drawing.edges.filter(({ from, to }) => from === key || to === key);
   const waitsForSeveral = key !== END && edges.filter(({ to }) => to === key).length > 1;
-  const targets = drawing.nodes.filter((other) => other.key !== key && other.key !== START);
   const unknown = task.after ?? [];
   return (
     <Section title="Connections">
@@ -56,17 +80,7 @@ export function ConnectionsForm({ node }: NodeProps) {
           onChange={(join) => change({ join: join === "any" ? join : undefined })}
         />
       )}
-      {key !== END && kindOf(node) !== "kill" && (
-        <SelectField
-          label="Connect to"
-          value=""
-          options={[
-            ["", "Choose…"],
-            ...targets.map((other) => [other.key, other.task.id] as const),
-          ]}
-          onChange={(to) => connect(key, to, false)}
-        />
-      )}
+      {key !== END && kindOf(node) !== "kill" && <NewConnection node={node} />}
     </Section>
   );
 }

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { ParameterDetails, ParameterType } from "../../api/types";
 import { kindOf } from "../../graph/drawing";
 import { type Declared, declaredParameters } from "../../run/parameters";
-import { SelectField, TextAreaField, TextField } from "../../ui/field";
+import { CheckField, SelectField, TextAreaField, TextField } from "../../ui/field";
 import { FileField } from "../../ui/file-picker";
 import { IconButton } from "../../ui/icon";
 import { useEditing } from "../editing";
@@ -88,6 +88,13 @@ function ParameterForm({ parameter, startsOpen }: { parameter: Declared; startsO
             parameter={parameter}
             onChange={(value) => change({ default: value || undefined }, "default")}
           />
+          {(type === "text" || type === "file") && !parameter.default && (
+            <CheckField
+              label="May be left empty"
+              value={parameter.default === ""}
+              onChange={(may) => change({ default: may ? "" : undefined })}
+            />
+          )}
           <TextField
             label="Description"
             value={description ?? ""}
