@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Role } from "./api/types";
-import { mayLeave, paths } from "./router";
+import { mayLeave, navigate, paths } from "./router";
 import { hasRole, signOut, useUser } from "./session";
 import { Icon, type IconName } from "./ui/icon";
 import { Brand } from "./ui/page";
@@ -34,6 +34,14 @@ const PLACES: Place[] = [
   { label: "Users", icon: "user", href: paths.users, sections: ["users"], role: "admin" },
 ];
 
+/** A link to the address that is showing would otherwise do nothing. */
+function refreshIfHere(event: MouseEvent) {
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  if (link?.hash !== location.hash || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  navigate(link.hash, { replace: true });
+}
+
 export function Frame(props: { section: string; visit: number; children: ComponentChildren }) {
   const user = useUser();
   const main = useRef<HTMLElement>(null);
@@ -53,7 +61,7 @@ export function Frame(props: { section: string; visit: number; children: Compone
     <div class="frame">
       <header class="top-bar">
         <Brand />
-        <nav aria-label="Main">
+        <nav aria-label="Main" onClick={refreshIfHere}>
           {PLACES.filter(({ role }) => hasRole(user, role ?? "user")).map((place) => (
             <a key={place.href} href={place.href} aria-current={current(place.sections)}>
               <Icon name={place.icon} />

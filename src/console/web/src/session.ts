@@ -19,9 +19,9 @@ async function recover(sentWith: string): Promise<boolean> {
   if (!known?.user) return false;
   // Another tab may have signed in since, which changes the cookie and the CSRF value.
   const actual = await api.session();
-  if (actual.user) {
+  if (actual.user?.name === known.user.name) {
     adoptSession(actual);
-    return actual.user.name === known.user.name && actual.csrf !== sentWith;
+    return actual.csrf !== sentWith;
   }
   expired.set(true);
   return new Promise((resolve) => waiting.push(() => resolve(true)));

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import { refreshSession, ROLE_NAMES, setUser, useUser } from "../session";
+import { ROLE_NAMES, setUser, useUser } from "../session";
 import { submitting, TextField } from "../ui/field";
 import { FormDialog } from "../ui/form-dialog";
 import { useAction } from "../ui/hooks";
@@ -35,12 +35,12 @@ function Details() {
   );
 }
 
-function PasswordDialog({ onClose }: { onClose: () => void }) {
+function PasswordDialog({ onChanged, onClose }: { onChanged: () => void; onClose: () => void }) {
   const [old, setOld] = useState("");
   const password = useNewPassword("New password");
   async function change() {
     await api.changePassword(old, password.take());
-    await refreshSession();
+    onChanged();
     toast("Your password is changed.");
     onClose();
   }
@@ -60,6 +60,7 @@ function PasswordDialog({ onClose }: { onClose: () => void }) {
         onChange={setOld}
       />
       {password.fields}
+      <p class="hint">This signs you out everywhere else, and revokes your tokens.</p>
     </FormDialog>
   );
 }
@@ -67,6 +68,8 @@ function PasswordDialog({ onClose }: { onClose: () => void }) {
 export function AccountPage() {
   const user = useUser();
   const [changing, setChanging] = useState(false);
+  // A new password revokes the tokens, so their list starts again.
+  const [passwordChanges, setPasswordChanges] = useState(0);
   return (
     <Page
       title="Account"
@@ -81,8 +84,13 @@ export function AccountPage() {
       <Section title="Details">
         <Details />
       </Section>
-      <Tokens />
-      {changing && <PasswordDialog onClose={() => setChanging(false)} />}
+      <Tokens key={passwordChanges} />
+      {changing && (
+        <PasswordDialog
+          onChanged={() => setPasswordChanges(passwordChanges + 1)}
+          onClose={() => setChanging(false)}
+        />
+      )}
     </Page>
   );
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import { mayLeave, navigate, paths } from "../router";
 import { adoptSession, setUser, useUser } from "../session";
@@ -31,10 +31,7 @@ function EntranceForm(props: {
 }) {
   const { busy, error, run } = useAction();
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
-    if (form.current?.contains(document.activeElement)) return;
-    form.current?.querySelector<HTMLElement>("input:not([readonly])")?.focus();
-  }, []);
+  useLayoutEffect(() => form.current?.querySelector("input")?.focus(), []);
   return (
     <form ref={form} class="stack" onSubmit={submitting(() => run(props.onSubmit))}>
       {props.children}
@@ -65,6 +62,7 @@ function SignInForm({ knownName }: { knownName?: string }) {
         label="Password"
         type="password"
         autocomplete="current-password"
+        autofocus={knownName !== undefined}
         required
         value={password}
         onChange={setPassword}
@@ -77,7 +75,7 @@ export function SignIn() {
   return (
     <Entrance title="Sign in">
       <SignInForm />
-      <p class="hint">An administrator can give you an account, or a new password.</p>
+      <p class="hint">Ask an administrator if you cannot sign in.</p>
     </Entrance>
   );
 }

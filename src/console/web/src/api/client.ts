@@ -30,10 +30,10 @@ async function bytesOf(response: Response): Promise<Uint8Array> {
 
 const inFolder = (folder?: string | null) => (folder ? { folder } : {});
 
-/** Addresses for links; `view` shows a file in the browser, in place of saving it. */
+/** Addresses for links. */
 export const urls = {
-  file: (path: string, view = false) => url(`files/${path}`, { view }),
-  result: (job: number, path: string, view = false) => url(`jobs/${job}/results/${path}`, { view }),
+  file: (path: string) => url(`files/${path}`),
+  result: (job: number, path: string) => url(`jobs/${job}/results/${path}`),
   componentFile: (component: string, name: string) => url(`components/${component}/files/${name}`),
 };
 

@@ -51,7 +51,7 @@ export function ComponentsPage() {
     >
       {hasRole(user, "admin") && waiting > 0 && (
         <p class="notice">
-          {plural(waiting, "component")} to review. Open one to read its files and approve it.
+          {plural(waiting, "component")} not yet approved. Open one to review its files.
         </p>
       )}
       <Listing

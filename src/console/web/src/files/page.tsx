@@ -62,6 +62,7 @@ function EntryRow(props: { folder: string; entry: FolderEntry; onDeleted: () => 
             name={name}
             address={urls.file(path)}
             size={size ?? 0}
+            isResult={holdsResults(path)}
             onClose={() => setPreviewing(false)}
           />
         )}

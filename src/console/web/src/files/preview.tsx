@@ -28,6 +28,18 @@ export function DownloadLink({ name, address }: Located) {
   );
 }
 
+export const isPage = (name: string) => name.endsWith(".html");
+
+/** The server shows a page as one only if it is a job's result. */
+export function ReportLink(props: { address: string; class: string }) {
+  return (
+    <a class={props.class} href={`${props.address}?view=1`} target="_blank" rel="noopener">
+      <Icon name="external" />
+      Open report
+    </a>
+  );
+}
+
 function Head({ address, size }: { address: string; size: number }) {
   const head = useLoad(() => api.head(address, HEAD_BYTES), [address]);
   function show(bytes: Uint8Array) {
@@ -56,14 +68,19 @@ function Head({ address, size }: { address: string; size: number }) {
   return <Await loaded={head}>{show}</Await>;
 }
 
-export function FilePreview(props: Located & { size: number; onClose: () => void }) {
-  const { name, address, size, onClose } = props;
+export function FilePreview(
+  props: Located & { size: number; isResult?: boolean; onClose: () => void },
+) {
+  const { name, address, size, isResult, onClose } = props;
   const [isImage, setIsImage] = useState(/\.(png|jpe?g|gif)$/i.test(name));
   const footer = (
-    <a class="button primary" href={address} download>
-      <Icon name="download" />
-      Download
-    </a>
+    <>
+      {isResult && isPage(name) && <ReportLink address={address} class="button" />}
+      <a class="button primary" href={address} download>
+        <Icon name="download" />
+        Download
+      </a>
+    </>
   );
   return (
     <Dialog title={name} wide onClose={onClose} footer={footer}>

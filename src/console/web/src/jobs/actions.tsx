@@ -1,15 +1,15 @@
-import { api } from "../api/client";
+import { api, urls } from "../api/client";
 import type { Job } from "../api/types";
+import { isPage, ReportLink } from "../files/preview";
 import { navigate, paths } from "../router";
 import { useAction } from "../ui/hooks";
 import { perform, toastError } from "../ui/toast";
 import { hasEnded } from "./job";
-import { isReport, ReportLink } from "./overview";
 
 export function JobActions(props: { job: Job; isMine: boolean; onChanged: () => void }) {
   const { job, isMine, onChanged } = props;
   const rerunning = useAction();
-  const [report, ...otherReports] = (job.results ?? []).filter(({ path }) => isReport(path));
+  const [report, ...otherReports] = (job.results ?? []).filter(({ path }) => isPage(path));
 
   function kill() {
     perform(() => api.killJob(job.id).then(onChanged), {
@@ -50,7 +50,7 @@ export function JobActions(props: { job: Job; isMine: boolean; onChanged: () => 
         </button>
       )}
       {isMine && report && otherReports.length === 0 && (
-        <ReportLink job={job.id} path={report.path} class="button primary" />
+        <ReportLink address={urls.result(job.id, report.path)} class="button primary" />
       )}
     </>
   );

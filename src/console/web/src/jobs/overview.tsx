@@ -1,31 +1,15 @@
 import { useState } from "preact/hooks";
 import { urls } from "../api/client";
 import type { Job, ParameterValues } from "../api/types";
-import { DownloadLink, FilePreview } from "../files/preview";
+import { DownloadLink, FilePreview, isPage, ReportLink } from "../files/preview";
 import { paths } from "../router";
 import { formatSize, formatTime } from "../ui/format";
-import { Icon } from "../ui/icon";
+
 import { Facts, Section } from "../ui/page";
 import { Pager } from "../ui/pager";
 import { hasEnded, ownerOf } from "./job";
 
 const PAGE_SIZE = 20;
-
-export const isReport = (path: string) => path.endsWith(".html");
-
-export function ReportLink(props: { job: number; path: string; class: string }) {
-  return (
-    <a
-      class={props.class}
-      href={urls.result(props.job, props.path, true)}
-      target="_blank"
-      rel="noopener"
-    >
-      <Icon name="external" />
-      Open report
-    </a>
-  );
-}
 
 export function JobLink({ id }: { id: number }) {
   return <a href={paths.job(id)}>Job {id}</a>;
@@ -48,7 +32,7 @@ function Results({ job, isMine }: { job: Job; isMine: boolean }) {
             </button>
             <p class="hint">{formatSize(size)}</p>
           </div>
-          {isReport(path) && <ReportLink job={job.id} path={path} class="button small" />}
+          {isPage(path) && <ReportLink address={urls.result(job.id, path)} class="button small" />}
           <DownloadLink name={path} address={urls.result(job.id, path)} />
         </div>
       ))}
@@ -57,6 +41,7 @@ function Results({ job, isMine }: { job: Job; isMine: boolean }) {
         <FilePreview
           name={shown.path}
           size={shown.size}
+          isResult
           address={urls.result(job.id, shown.path)}
           onClose={() => setShown(null)}
         />

@@ -4,7 +4,7 @@ import { api } from "../api/client";
 import type { Job, JobTask } from "../api/types";
 import { JobGraph } from "../graph/job-graph";
 import { useUser } from "../session";
-import { formatElapsed, formatTime, plural } from "../ui/format";
+import { capitalised, formatElapsed, formatTime, plural } from "../ui/format";
 import { useLoad, usePolling } from "../ui/hooks";
 import { Page, PendingPage } from "../ui/page";
 import { SidePanel } from "../ui/side-panel";
@@ -63,8 +63,8 @@ export function JobPage({ id }: { id: number }) {
       actions={<JobActions job={job} isMine={isMine} onChanged={loaded.reload} />}
     >
       <ErrorNotice message={loaded.error} onRetry={loaded.reload} />
-      {job.state === "FAILED" && job.reason && <p class="notice error">{job.reason}</p>}
-      {job.state === "KILLED" && job.reason && <p class="notice">{job.reason}</p>}
+      {job.state === "FAILED" && <ErrorNotice message={job.reason} />}
+      {job.state === "KILLED" && job.reason && <p class="notice">{capitalised(job.reason)}</p>}
       {job.sites_down.map(({ site, reason, since }) => (
         <Warning key={site}>
           The site <strong>{site}</strong> has been out of reach since {formatTime(since)}: {reason}

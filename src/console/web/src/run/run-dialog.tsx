@@ -51,14 +51,16 @@ export function RunDialog({ workflow, folder, savedId, initial = {}, onClose }: 
       onClose={onClose}
     >
       {workflow.description && <p class="muted">{workflow.description}</p>}
-      {declared.map((parameter) => (
-        <ParameterField
-          key={parameter.name}
-          parameter={parameter}
-          value={values[parameter.name] ?? ""}
-          onChange={(value) => setValues((last) => ({ ...last, [parameter.name]: value }))}
-        />
-      ))}
+      <div class="parameters">
+        {declared.map((parameter) => (
+          <ParameterField
+            key={parameter.name}
+            parameter={parameter}
+            value={values[parameter.name] ?? ""}
+            onChange={(value) => setValues((last) => ({ ...last, [parameter.name]: value }))}
+          />
+        ))}
+      </div>
       <section class="prediction stack" aria-label="Preview">
         <h3>Preview</h3>
         <Await loaded={preview}>

@@ -13,7 +13,8 @@ export function formatTime(seconds: number | null): string {
 
 export function formatDuration(seconds: number | null): string {
   if (seconds === null) return UNKNOWN;
-  if (seconds < 0.995) return `${Number(Math.max(seconds, 0).toFixed(2))} s`;
+  if (seconds < 0.0005) return "0 s";
+  if (seconds < 0.0995) return `${Math.round(seconds * 1000)} ms`;
   if (seconds < 9.95) return `${Number(seconds.toFixed(1))} s`;
   const whole = Math.round(seconds);
   if (whole < 60) return `${whole} s`;

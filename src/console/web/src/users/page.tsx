@@ -20,7 +20,8 @@ export function UsersPage() {
   function remove({ name }: User) {
     perform(() => api.deleteUser(name).then(users.reload), {
       title: `Delete the account “${name}”?`,
-      message: "This cannot be undone. To keep it and only stop it signing in, disable it instead.",
+      message:
+        "Its files and private workflows are deleted, and its name is never given again. To only stop it signing in, disable it instead.",
       action: "Delete",
       danger: true,
     });

@@ -25,6 +25,12 @@ export function WorkflowActions({ saved, small, onChanged, onDeleted }: Props) {
   const mayManage = isMine || (owner !== null && hasRole(user, "admin"));
   const button = small ? "button small" : "button";
 
+  const publishing = {
+    title: `Publish “${nameOf(saved)}”?`,
+    message: "Every user can then run it, or edit a copy of it.",
+    action: "Publish",
+  };
+
   async function togglePublication() {
     await (published ? api.withdrawWorkflow(id) : api.publishWorkflow(id));
     toast(`“${nameOf(saved)}” is ${published ? "private again" : "now a template for everyone"}.`);
@@ -44,7 +50,10 @@ export function WorkflowActions({ saved, small, onChanged, onDeleted }: Props) {
     <>
       {mayManage && <IconButton icon="trash" label={`Delete ${nameOf(saved)}`} onClick={remove} />}
       {mayManage && hasRole(user, "developer") && (
-        <button class={button} onClick={() => perform(togglePublication)}>
+        <button
+          class={button}
+          onClick={() => perform(togglePublication, published ? undefined : publishing)}
+        >
           {published ? "Withdraw" : "Publish"}
         </button>
       )}

@@ -12,6 +12,12 @@ import { nameOf, WorkflowActions } from "./actions";
 
 const NOT_RUN: JobTask[] = [];
 
+function inWords(value: string): string {
+  return value
+    .replace(/^\$\{(\w+)\}$/, "The parameter “$1”")
+    .replace(/^inputs:([^/]+)\/(.+)$/, "$2, from $1");
+}
+
 function TaskFacts({ task }: { task: Task }) {
   const values = Object.entries(task.component_values ?? {});
   return (
@@ -31,7 +37,7 @@ function TaskFacts({ task }: { task: Task }) {
       />
       {values.length > 0 && (
         <Section title="Arguments">
-          <Facts facts={values.map(([name, value]) => [name, String(value)])} />
+          <Facts facts={values.map(([name, value]) => [name, inWords(String(value))])} />
         </Section>
       )}
       {task.cases && (
