@@ -55,8 +55,9 @@ export class TestConsole {
       writeFileSync(join(folder, "sites.json"), JSON.stringify(sites));
       words.push("--sites", join(folder, "sites.json"));
     }
+    // The folder is on PATH, for a test to put stand-ins there.
     const server = spawn(join(BUILD, "lpcp-flow"), words, {
-      env: { ...process.env, PATH: [BUILD, process.env.PATH].join(delimiter) },
+      env: { ...process.env, PATH: [folder, BUILD, process.env.PATH].join(delimiter) },
       stdio: ["ignore", "ignore", "pipe"],
     });
     try {
