@@ -21,40 +21,7 @@ import {
   setValue,
 } from "./drawing";
 import { TestConsole, callApi, screenshot } from "./harness";
-import { SHAPES } from "./shapes";
-
-const OOZIE = `<workflow-app xmlns="uri:oozie:workflow:0.5" name="report">
-  <start to="list"/>
-  <action name="list">
-    <shell xmlns="uri:oozie:shell-action:0.2">
-      <job-tracker>tracker</job-tracker><name-node>names</name-node>
-      <exec>ls</exec><argument>\${day}</argument>
-    </shell>
-    <ok to="mail"/><error to="fail"/>
-  </action>
-  <action name="mail">
-    <email xmlns="uri:oozie:email-action:0.1">
-      <to>team@example.org</to><subject>Listed</subject><body>All is well.</body>
-    </email>
-    <ok to="done"/><error to="fail"/>
-  </action>
-  <kill name="fail"><message>It failed</message></kill>
-  <end name="done"/>
-</workflow-app>`;
-
-const PAIR: Workflow = {
-  name: "Pair",
-  parameters: { book: { type: "file" } },
-  tasks: [
-    { id: "first", component: "copy", component_values: { text: "${book}" }, estimate: 3 },
-    {
-      id: "second",
-      component: "copy",
-      component_values: { text: "inputs:first/copy.txt" },
-      after: [{ task: "first", bytes: 250 }],
-    },
-  ],
-};
+import { OOZIE, PAIR, SHAPES } from "./samples";
 
 let server: TestConsole;
 let page: Page;
@@ -118,6 +85,7 @@ test("a mistake shows on its node, at its field and in the list, and clears", as
   await screenshot(page, "editor-new");
   await addNode(page, "copy", [0.5, 0.5]);
   assert.deepEqual(await listedMistakes(page), [
+    "Start Connect the start to the first task.",
     "copy It is not connected.",
     "copy “text” needs a value.",
   ]);
@@ -207,7 +175,7 @@ test("a decision is drawn, laid out, saved and loaded again", async () => {
 
 test("unsaved work is guarded, and one changed elsewhere is saved as a copy", async () => {
   const { id, revision } = await openSaved(PAIR);
-  await field("Description").fill("Mine");
+  await field("Description").first().fill("Mine");
   await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Jobs" }).click();
   await page.getByRole("dialog", { name: "Leave without saving?" }).getByText("Cancel").click();
   await callApi(page, "PUT", `workflows/${id}`, {
@@ -296,5 +264,5 @@ test("among 1,000 tasks, one is found and clicked, and a failure is a click away
   await page.getByRole("combobox", { name: "Find a task" }).fill("task-500");
   await page.getByRole("option", { name: "task-500" }).click();
   await clickNode(page, "task-501");
-  assert.equal(await field("Program").inputValue(), "/bin/true");
+  assert.equal(await page.getByRole("textbox", { name: "Program" }).inputValue(), "/bin/true");
 });

@@ -7,7 +7,7 @@ import { boundsOf, overlap } from "../../../src/console/web/src/graph/geometry";
 import { jobLooks } from "../../../src/console/web/src/graph/job-looks";
 import { draw } from "../../../src/console/web/src/graph/layout";
 import { type Scene, sceneOf } from "../../../src/console/web/src/graph/scene";
-import { SHAPES } from "./shapes";
+import { SHAPES } from "./samples";
 
 function sceneFor(workflow: Workflow): Scene {
   const drawing = draw(workflow);

@@ -88,7 +88,7 @@ export function Toolbar({ draft, saving, checked, values, onLayOut, onImport }: 
           disabled={isEmpty || saving.isBusy}
           onClick={isTemplate ? saving.withdraw : unlessMistaken(saving.publish)}
         >
-          {isTemplate ? "Unpublish" : "Publish"}
+          {isTemplate ? "Withdraw" : "Publish"}
         </Button>
       )}
       <Button disabled={saving.isBusy} onClick={saving.save}>
