@@ -45,4 +45,4 @@ test-browser: $(BUILD)/found/browser $(WEB_PACKAGES) flow $(BUILD)/lpcp
 	    --packages=external --external:playwright-core --sourcemap=inline --log-level=warning \
 	    --out-extension:.js=.cjs --outdir=$(BUILD)/browser-tests
 	LPCP_BUILD=$(BUILD) NODE_PATH=$(WEB)/node_modules node --enable-source-maps --test \
-	    $(BROWSER_SUITES:%=$(BUILD)/browser-tests/%.test.cjs)
+	    --test-concurrency=2 $(BROWSER_SUITES:%=$(BUILD)/browser-tests/%.test.cjs)

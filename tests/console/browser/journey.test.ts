@@ -85,7 +85,14 @@ before(async () => {
 });
 after(() => served.stop());
 
-test("the first visitor becomes the administrator, and makes accounts", async () => {
+test("the set-up link makes the administrator, who makes accounts", async () => {
+  const visitor = await served.newPage();
+  await visitor.goto("/");
+  await visitor.getByText("To set the administrator’s password").waitFor();
+  await button(visitor, "Sign in").waitFor();
+  await screenshot(visitor, "sign-in-before-setup");
+  await visitor.close();
+
   admin = await served.setUp();
   await addUser(admin, "developer", "Developer");
   await addUser(admin, "analyst", "User");

@@ -13,9 +13,10 @@ function Content() {
   const current = useStore(session);
   const isExpired = useStore(expired);
   const { parts, visit } = useRoute();
-  if (current?.needs_setup)
-    return <SetUp key={visit} code={parts[0] === "setup" ? parts[1] : undefined} />;
-  if (!current?.user) return <SignIn />;
+  // Set-up is also on offer after --reset-admin, while everyone else carries on.
+  const needsSetup = current?.needs_setup ?? false;
+  if (needsSetup && parts[0] === "setup" && parts[1]) return <SetUp code={parts[1]} />;
+  if (!current?.user) return <SignIn needsSetup={needsSetup} />;
   return (
     <SignedInUser.Provider key={current.user.name} value={current.user}>
       <Frame section={parts[0] ?? "workflows"} visit={visit}>

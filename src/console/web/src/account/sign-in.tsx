@@ -71,9 +71,17 @@ function SignInForm({ knownName }: { knownName?: string }) {
   );
 }
 
-export function SignIn() {
+export function SignIn({ needsSetup }: { needsSetup: boolean }) {
   return (
     <Entrance title="Sign in">
+      {needsSetup && (
+        <p class="notice">
+          <span>
+            To set the administrator’s password, open the link that <code>lpcp-flow serve</code>{" "}
+            printed when it started.
+          </span>
+        </p>
+      )}
       <SignInForm />
       <p class="hint">Ask an administrator if you cannot sign in.</p>
     </Entrance>
@@ -96,19 +104,9 @@ export function SignInAgain() {
   );
 }
 
-export function SetUp({ code }: { code?: string }) {
+export function SetUp({ code }: { code: string }) {
   const [name, setName] = useState("admin");
   const password = useNewPassword("Password");
-  if (!code) {
-    return (
-      <Entrance title="Not set up yet">
-        <p class="muted">
-          This console has no administrator. To become one, open the set-up link that{" "}
-          <code>lpcp-flow serve</code> printed when it started.
-        </p>
-      </Entrance>
-    );
-  }
   const setUp = async () => {
     const session = await api.setUp(code, name, password.take());
     navigate(paths.workflows, { replace: true });
@@ -116,7 +114,9 @@ export function SetUp({ code }: { code?: string }) {
   };
   return (
     <Entrance title="Set up the console">
-      <p class="muted">The first account is an administrator, who then adds everyone else.</p>
+      <p class="muted">
+        Choose the name and password of an administrator, who can then add everyone else.
+      </p>
       <EntranceForm action="Create administrator" onSubmit={setUp}>
         <TextField
           {...NAME_RULES}
