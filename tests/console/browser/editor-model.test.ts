@@ -190,7 +190,7 @@ test("outputs reach a task through control nodes, but not through other tasks", 
   assert.deepEqual(messagesOf(chain("inputs:far/out")), [
     "“far” does not come just before this task.",
   ]);
-  assert.deepEqual(messagesOf(chain("")), ["“text” needs a value."]);
+  assert.deepEqual(messagesOf(chain("")), ["It needs a value."]);
 });
 
 test("loose nodes, and a decision's edge with no case, are mistakes", () => {

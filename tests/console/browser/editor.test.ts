@@ -87,14 +87,14 @@ test("a mistake shows on its node, at its field and in the list, and clears", as
   assert.deepEqual(await listedMistakes(page), [
     "Start Connect the start to the first task.",
     "copy It is not connected.",
-    "copy “text” needs a value.",
+    "copy · text It needs a value.",
   ]);
   assert(await isMarked("copy"));
   await connect(page, "Start", "copy");
   await connect(page, "copy", "End");
   await setValue(page, "copy", "text", { parameter: "book" });
   await setValue(page, "copy", "times", "twice");
-  assert.match((await listedMistakes(page)).join(), /^copy .*number/);
+  assert.match((await listedMistakes(page)).join(), /^copy · times Expected a number/);
 
   await button("Back to the workflow").click();
   await mistakesOf(page).getByRole("button").click();
@@ -222,7 +222,7 @@ test("an Oozie action that will not run is marked, and is exported as it came", 
     /will.not.run/,
   );
   await clickNode(page, "list");
-  await field("argument 1").fill("${day}/logs");
+  await field("argument 2").fill("${day}/logs");
   await screenshot(page, "editor-imported");
   await save();
 

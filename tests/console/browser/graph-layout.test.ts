@@ -1,7 +1,7 @@
 // Where nodes and lines go, with no browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Workflow } from "../../../src/console/web/src/api/types";
+import type { Task, Workflow } from "../../../src/console/web/src/api/types";
 import { detailOf } from "../../../src/console/web/src/graph/detail";
 import { boundsOf, overlap } from "../../../src/console/web/src/graph/geometry";
 import { jobLooks } from "../../../src/console/web/src/graph/job-looks";
@@ -68,4 +68,24 @@ test("of a large graph, only what is in view and can be read is drawn in full", 
   const { nodes } = detailOf(scene, { x: 2000, y: 1000, width: 1000, height: 600 }, 1, null);
   assert(nodes.length > 20 && nodes.length < 70, String(nodes.length));
   assert.deepEqual(detailOf(scene, boundsOf(boxesOf(scene)), 0.1, null), { nodes: [], edges: [] });
+});
+
+test("error routes that meet leave the main line straight, and end on its right", () => {
+  const { tasks } = SHAPES.deep(5);
+  const after = tasks.map(({ id }) => ({ task: id, on: "error" }));
+  const { nodes } = draw({ tasks: [{ id: "stop", type: "kill", after }, ...tasks] });
+  const [stop = NaN, ...line] = nodes.slice(1, -1).map(({ at: [x] }) => x);
+  assert.equal(new Set(line).size, 1);
+  assert(line.every((x) => x < stop));
+});
+
+test("an error route points down, even from a short arm of a long graph", () => {
+  const after = ["task-3", "short"].map((task) => ({ task, on: "error" }));
+  const extra: Task[] = [{ id: "short" }, { id: "stop", type: "kill", after }];
+  const { nodes, edges } = sceneFor({ tasks: [...SHAPES.deep(8).tasks, ...extra] });
+  const top = (key: string) => nodes.get(key)?.box.y ?? NaN;
+  assert.deepEqual(
+    edges.filter(({ from, to }) => !(top(from) < top(to))),
+    [],
+  );
 });

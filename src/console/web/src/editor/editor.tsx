@@ -5,7 +5,7 @@ import type { Drawing, Point } from "../graph/drawing";
 import { laidOut } from "../graph/layout";
 import { sceneOf } from "../graph/scene";
 import type { Surface } from "../graph/surface";
-import { toast } from "../ui/toast";
+import { ErrorNotice } from "../ui/status";
 import { addEdge, edgeBetween, refusalOf } from "./connections";
 import { EditingContext } from "./editing";
 import { addNode, moveNode, remove, taskIds } from "./edits";
@@ -13,7 +13,7 @@ import { Panel } from "./forms/panel";
 import { editorLooks } from "./looks";
 import { MistakeList } from "./mistake-list";
 import { Palette } from "./palette";
-import { type Piece, freePlace, nodeFor } from "./pieces";
+import { type Piece, freePlace, nodeFor, withEndBelow } from "./pieces";
 import { type Opened, drawIn } from "./source";
 import { Toolbar } from "./toolbar";
 import { useDraft } from "./use-draft";
@@ -48,7 +48,12 @@ export function Editor({ opened, components, sites }: Props) {
     else if (look) surface.current?.fit();
   }, [look]);
 
+  // Why the last thing asked for was not done. It shows until the user does something else.
+  const [refusal, refuse] = useState<string | null>(null);
+  useLayoutEffect(() => refuse(null), [drawing]);
+
   function select(key: string | null) {
+    refuse(null);
     draft.settle();
     setSelected(key);
   }
@@ -58,17 +63,19 @@ export function Editor({ opened, components, sites }: Props) {
     if (key) setLook({ at: drawing.edges.find((edge) => edge.key === key)?.from ?? key });
   }
 
-  function add(piece: Piece, at: Point) {
-    const node = nodeFor(piece, at);
-    edit((last) => addNode(last, node));
+  /** A piece that is not dropped at a place is found one. */
+  function add(piece: Piece, droppedAt?: Point) {
+    if (!surface.current) return;
+    const node = nodeFor(piece, droppedAt ?? freePlace(drawing, selected, surface.current.view()));
+    edit((last) => addNode(droppedAt ? last : withEndBelow(last, node.at), node));
     goTo(node.key);
   }
 
   function connect(from: string, to: string, onError: boolean) {
     const edge = edgeBetween(drawing, from, to, onError);
-    const refusal = refusalOf(drawing, edge);
-    if (refusal) {
-      toast(refusal, "error");
+    const reason = refusalOf(drawing, edge);
+    if (reason) {
+      refuse(reason);
       return;
     }
     edit((last) => addEdge(last, edge));
@@ -111,6 +118,7 @@ export function Editor({ opened, components, sites }: Props) {
           saving={saving}
           checked={checked}
           values={opened.values}
+          onRefuse={refuse}
           onLayOut={() => rearrange(laidOut)}
           onImport={({ folder, workflow }) => {
             rearrange(() => drawIn(folder, workflow));
@@ -119,9 +127,7 @@ export function Editor({ opened, components, sites }: Props) {
         />
         <Palette
           components={components}
-          onAdd={(piece) =>
-            surface.current && add(piece, freePlace(drawing, selected, surface.current.view()))
-          }
+          onAdd={add}
           onDrag={(piece) => (dragged.current = piece)}
         />
         <div
@@ -152,6 +158,7 @@ export function Editor({ opened, components, sites }: Props) {
                 one to the other.
               </p>
             )}
+            <ErrorNotice message={refusal} />
           </Canvas>
         </div>
         <MistakeList checked={checked} />

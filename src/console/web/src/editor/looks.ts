@@ -12,7 +12,7 @@ export function editorLooks(drawing: Drawing, mistakes: readonly Mistake[]): Loo
   return {
     node({ key, task }) {
       const tooltip = messages.get(key);
-      if (task.type === "foreign") return { tone: "warning", mark: "skip", tooltip };
+      if (task.type === "foreign") return { tone: "warning", mark: "alert", tooltip };
       return tooltip ? { tone: "bad", mark: "alert", tooltip } : { tone: "plain" };
     },
     edge: ({ key }) => (messages.has(key) ? "bad" : "plain"),

@@ -13,6 +13,11 @@ function placeName(drawing: Drawing, at: string | null): string {
   return edge ? `${name(edge.from)} → ${name(edge.to)}` : name(at);
 }
 
+function argumentIn(field: string | null): string {
+  const name = /^component_values\.(.+)/.exec(field ?? "")?.[1];
+  return name ? ` · ${name}` : "";
+}
+
 function summaryOf({ mistakes, isPending, failure }: Checked, taskCount: number): string {
   if (mistakes.length) return plural(mistakes.length, "mistake");
   if (taskCount === 0) return "No tasks yet";
@@ -36,10 +41,14 @@ export function MistakeList({ checked }: { checked: Checked }) {
         {summaryOf(checked, taskCount)}
       </h2>
       <ul>
-        {mistakes.slice(0, MOST_LISTED).map(({ at, message }, index) => (
+        {mistakes.slice(0, MOST_LISTED).map(({ at, field, message }, index) => (
           <li key={index}>
             <button type="button" onClick={() => goTo(at)}>
-              <strong>{placeName(drawing, at)}</strong> {message}
+              <strong>
+                {placeName(drawing, at)}
+                {argumentIn(field)}
+              </strong>{" "}
+              {message}
             </button>
           </li>
         ))}

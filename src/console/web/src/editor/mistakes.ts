@@ -77,7 +77,7 @@ function argumentMistakes(
     const mistake = (message: string) => [{ at: key, field: `component_values.${name}`, message }];
     const value = valueOf(task, name);
     if (!value && !optional && argument.default === undefined && type !== "flag")
-      return mistake(`“${name}” needs a value.`);
+      return mistake("It needs a value.");
     if (type !== "file" || !value.startsWith(OUTPUT_PREFIX) || value.includes("${")) return [];
     const [supplier = ""] = value.slice(OUTPUT_PREFIX.length).split("/");
     // A part of a task that ran on partitioned data is TASK@SITE.
@@ -109,7 +109,8 @@ function withoutPlace({ message, task, key }: Fault): string {
     (text, place) => (text.startsWith(`${place}: `) ? text.slice(place.length + 2) : text),
     message,
   );
-  return capitalised(bare);
+  // What stands before another colon is the user's own text, whose case matters.
+  return bare.includes(": ") ? bare : capitalised(bare);
 }
 
 /** Places the faults that the server found in `checked`. */

@@ -13,6 +13,7 @@ import {
   newKey,
   terminal,
 } from "../graph/drawing";
+import { moveNode } from "./edits";
 import { type Box, boxAround, centreOf, grown, overlap } from "../graph/geometry";
 
 export interface Piece {
@@ -56,9 +57,17 @@ export function freePlace(drawing: Drawing, selected: string | null, view: Box):
   const isEmpty = drawing.nodes.every(({ key }) => isTerminal(key));
   const above = findNode(drawing, isEmpty ? START : selected)?.at;
   const [x, y] = above ? [above[0], above[1] + STEP.down] : centreOf(view);
-  const taken = drawing.nodes.map((node) => grown(boxAround(node.at, kindOf(node)), 10));
+  const taken = drawing.nodes
+    .filter(({ key }) => key !== END)
+    .map((node) => grown(boxAround(node.at, kindOf(node)), 10));
   for (let step = 0; ; step++) {
     const at: Point = [Math.round(x + step * STEP.across), Math.round(y)];
     if (!taken.some((box) => overlap(box, boxAround(at, "action")))) return at;
   }
+}
+
+/** Moves the end down if a node at `at` would be level with it, or below. */
+export function withEndBelow(drawing: Drawing, at: Point): Drawing {
+  const end = findNode(drawing, END)?.at;
+  return end ? moveNode(drawing, END, [end[0], Math.max(end[1], at[1] + STEP.down)]) : drawing;
 }

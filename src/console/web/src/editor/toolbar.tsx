@@ -5,7 +5,6 @@ import { GlyphButton } from "../graph/glyphs";
 import { RunDialog } from "../run/run-dialog";
 import { hasRole, useUser } from "../session";
 import { Icon } from "../ui/icon";
-import { toast } from "../ui/toast";
 import { useEditing } from "./editing";
 import { taskIds } from "./edits";
 import { ExportDialog, ImportDialog } from "./oozie";
@@ -19,6 +18,7 @@ interface Props {
   saving: Saving;
   checked: Checked;
   values: ParameterValues | undefined;
+  onRefuse: (reason: string) => void;
   onLayOut: () => void;
   onImport: (imported: OozieImport) => void;
 }
@@ -38,7 +38,7 @@ function statusOf({ saved, isChanged }: Saving): string {
   return saved ? "Saved" : "Not saved yet";
 }
 
-export function Toolbar({ draft, saving, checked, values, onLayOut, onImport }: Props) {
+export function Toolbar({ draft, saving, checked, values, onRefuse, onLayOut, onImport }: Props) {
   const { drawing, goTo } = useEditing();
   const mayPublish = hasRole(useUser(), "developer");
   const [dialog, setDialog] = useState<"run" | "import" | "export" | null>(null);
@@ -54,7 +54,7 @@ export function Toolbar({ draft, saving, checked, values, onLayOut, onImport }: 
       return;
     }
     goTo(first.at);
-    toast("The drawing has mistakes. Mend those that are marked first.", "error");
+    onRefuse("The drawing has mistakes. Mend those that are marked first.");
   };
 
   return (

@@ -1,25 +1,53 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Workflow } from "../api/types";
-import { type Drawing, END, type Point, START, fromWorkflow, kindOf } from "./drawing";
+import {
+  type Drawing,
+  type DrawnEdge,
+  END,
+  type Point,
+  START,
+  fromWorkflow,
+  kindOf,
+} from "./drawing";
 import { SIZES, boundsOf, boxAround, centreOf } from "./geometry";
-import { quickLayout } from "./quick-layout";
+import { layersOf, quickLayout } from "./quick-layout";
 
 // dagre's time grows far faster than the graph, and it holds up the page while it works.
 const MOST_DAGRE_NODES = 60;
 const MOST_DAGRE_EDGES = 120;
 const EMPTY_HEIGHT = 480;
 
-function dagreLayout({ nodes, edges }: Drawing): Map<string, Point> {
+/** Many error routes often meet at one node. Each would push the main line aside, so one stands for all. */
+function shapingEdges(edges: readonly DrawnEdge[], depth: (key: string) => number): DrawnEdge[] {
+  const errors = edges
+    .filter(({ on }) => on === "error")
+    .sort((a, b) => depth(a.from) - depth(b.from));
+  const lowest = new Map(errors.map((edge) => [edge.to, edge]));
+  return [...edges.filter(({ on }) => on !== "error"), ...lowest.values()];
+}
+
+function dagreLayout(drawing: Drawing): Map<string, Point> {
+  const depths = new Map(layersOf(drawing).flatMap((layer, at) => layer.map((key) => [key, at])));
+  const depth = (key: string) => depths.get(key) ?? 0;
+  const edges = shapingEdges(drawing.edges, depth);
   const graph = new Graph();
   graph.setGraph({ nodesep: 40, ranksep: 56, edgesep: 30 });
-  for (const node of nodes) graph.setNode(node.key, { ...SIZES[kindOf(node)] });
-  for (const { from, to, on } of edges) graph.setEdge(from, to, { weight: on === "error" ? 1 : 4 });
+  for (const node of drawing.nodes) graph.setNode(node.key, { ...SIZES[kindOf(node)] });
+  // Holding each node to its layer keeps the edges that were left out pointing down.
+  for (const { from, to } of edges)
+    graph.setEdge(from, to, { minlen: Math.max(depth(to) - depth(from), 1) });
   layout(graph);
+  const place = (key: string) => graph.node(key) as { x: number; y: number };
+  // Error routes leave on the right, so the picture is mirrored if they would lean left.
+  const lean = edges
+    .filter(({ on }) => on === "error")
+    .reduce((sum, { from, to }) => sum + place(to).x - place(from).x, 0);
+  const across = lean < 0 ? -1 : 1;
   return new Map(
-    nodes.map(({ key }) => {
-      const { x, y } = graph.node(key) as { x: number; y: number };
-      return [key, [Math.round(x), Math.round(y)]];
-    }),
+    drawing.nodes.map(({ key }) => [
+      key,
+      [Math.round(across * place(key).x), Math.round(place(key).y)],
+    ]),
   );
 }
 

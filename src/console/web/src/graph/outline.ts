@@ -3,6 +3,8 @@ import { type Box, centreOf, entryOf, exitOf } from "./geometry";
 import type { Scene, SceneNode } from "./scene";
 
 const SVG = "http://www.w3.org/2000/svg";
+/** More of the selected node's edges than this would bury the graph if they stood out. */
+const MOST_STRESSED = 24;
 
 function rectangle({ x, y, width, height }: Box): string {
   return ["M", x, y, "h", width, "v", height, "h", -width, "z"].join(" ");
@@ -29,12 +31,14 @@ export class Outline {
       if (parts) parts.push(data);
       else paths.set(classes, [data]);
     };
-    for (const { key, from, to, offset } of scene.edges) {
+    const own = scene.edges.filter(({ key, from, to }) => [key, from, to].includes(selected ?? ""));
+    const stressed = new Set(own.length <= MOST_STRESSED ? own : []);
+    for (const edge of scene.edges) {
+      const { key, from, to, offset } = edge;
       const [source, target] = [scene.nodes.get(from), scene.nodes.get(to)];
       if (hasCell(key) || !source || !target) continue;
-      const isNear = [key, from, to].includes(selected ?? "");
       const line = ["M", ...exitOf(source.box, offset), "L", ...entryOf(target.box)];
-      add(`outline-edges${isNear ? " is-selected" : ""}`, line.join(" "));
+      add(`outline-edges${stressed.has(edge) ? " is-selected" : ""}`, line.join(" "));
     }
     const nodes = [...scene.nodes.values()].filter(({ key }) => !hasCell(key));
     for (const { tone, box } of nodes) add(`outline-nodes tone-${tone}`, rectangle(box));

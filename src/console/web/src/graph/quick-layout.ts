@@ -11,7 +11,8 @@ const SCREEN_SHAPE = 1.6;
 type Entering = ReadonlyMap<string, readonly DrawnEdge[]>;
 
 /** Each node is one layer below the lowest before it. Nodes on or after a cycle come last. */
-function layersOf({ nodes, edges }: Drawing, entering: Entering): string[][] {
+export function layersOf({ nodes, edges }: Drawing): string[][] {
+  const entering = edgesBy(edges, "to");
   const leaving = edgesBy(edges, "from");
   const waiting = new Map(nodes.map(({ key }) => [key, entering.get(key)?.length ?? 0]));
   const layers: string[][] = [];
@@ -56,7 +57,7 @@ function longest(rows: readonly string[][]): number {
 /** A wide layer wraps into a block and a deep graph folds into columns, so both fit a screen. */
 export function quickLayout(drawing: Drawing): Map<string, Point> {
   const entering = edgesBy(drawing.edges, "to");
-  const rows = untangled(layersOf(drawing, entering), entering).flatMap((layer) =>
+  const rows = untangled(layersOf(drawing), entering).flatMap((layer) =>
     layer.length > LONGEST_ROW ? chunks(layer, Math.ceil(Math.sqrt(layer.length))) : [layer],
   );
   const area = rows.length * ROW * (longest(rows) + 0.5) * COLUMN;

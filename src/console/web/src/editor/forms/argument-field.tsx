@@ -66,7 +66,8 @@ function FixedValue({ argument, control, value, onChange }: ValueProps) {
   const [isPicking, setPicking] = useState(false);
   const fallback =
     argument.default === undefined ? undefined : `Default: ${String(argument.default)}`;
-  const unset = fallback ?? (argument.optional ? "Optional" : undefined);
+  const unset =
+    fallback ?? (argument.optional || argument.type === "flag" ? "Optional" : undefined);
   if (choices)
     return (
       <select {...control} value={value} onChange={(event) => onChange(event.currentTarget.value)}>

@@ -20,6 +20,10 @@ export function DecisionForm({ node }: NodeProps) {
     onRename: (next: string) => edit((drawing) => renameCase(drawing, key, name, next)),
   });
 
+  // The server starts its message with the condition at fault.
+  const error = errorAt("cases");
+  const culprit = cases.find(({ when }) => !when.trim() || error?.startsWith(`${when}: `));
+
   function setWhen(item: DecisionCase, when: string) {
     change(
       { cases: cases.map((other) => (other === item ? { ...item, when } : other)) },
@@ -53,12 +57,13 @@ export function DecisionForm({ node }: NodeProps) {
             class="expression"
             placeholder="tasks.count.rows > 1000"
             spellcheck={false}
+            error={item === culprit ? error : undefined}
             value={item.when}
             onChange={(when) => setWhen(item, when)}
           />
         </div>
       ))}
-      {errorAt("cases") && <p class="field-error">{errorAt("cases")}</p>}
+      {error && !culprit && <p class="field-error">{error}</p>}
       <p class="hint">
         A condition can use a parameter by its name, and what an earlier task returned as{" "}
         <code>tasks.NAME.VALUE</code>.
