@@ -10,6 +10,9 @@ enum { MAX_COMPONENT_FILES = 200, MAX_COMPONENT_ARGUMENTS = 100 };
  * could be loaded in place of a library. */
 #define GIVEN_FOLDER "given"
 
+/* Starts a file's value that names an output of an earlier task. */
+#define EARLIER_OUTPUT "inputs:"
+
 typedef struct {
     workflow_parameter declared;
     const char *option;

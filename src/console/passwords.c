@@ -22,6 +22,10 @@ static bool hash_into(char *hash, const char *password) {
                              crypto_pwhash_MEMLIMIT_INTERACTIVE) == 0;
 }
 
+static void wait_for_turn(void *server) {
+    pthread_mutex_lock(&((console_server *)server)->password_lock);
+}
+
 bool password_hash(request *asked, const char *key, bool needed, const char **hash) {
     const char *password;
     char made[crypto_pwhash_STRBYTES];
@@ -32,8 +36,8 @@ bool password_hash(request *asked, const char *key, bool needed, const char **ha
         return true;
     if (strlen(password) < LEAST_PASSWORD_BYTES)
         return refuse_input(asked, "a password needs at least %d characters", LEAST_PASSWORD_BYTES);
-    pthread_mutex_lock(&asked->server->password_lock);
-    bool ok = hash_into(made, password) || fail_memory(&asked->error);
+    bool ok = request_wait(asked, wait_for_turn, asked->server) &&
+              (hash_into(made, password) || fail_memory(&asked->error));
     pthread_mutex_unlock(&asked->server->password_lock);
     return ok && (*hash = request_format(asked, "%s", made));
 }
@@ -89,21 +93,23 @@ static bool try_password(request *asked, const char *name, const char *password,
     /* The same work is done for an unknown name, so that the time does not tell. */
     if (!hash)
         hash_into((char[crypto_pwhash_STRBYTES]){0}, password);
-    bool right = hash && crypto_pwhash_str_verify(hash, password, strlen(password)) == 0;
-    if (right) {
+    /* A password that was replaced while it was being checked is wrong too. */
+    if (hash && crypto_pwhash_str_verify(hash, password, strlen(password)) == 0) {
         forget_failures(asked, name);
-    } else {
-        count_failure(asked, named, BY_NAME);
-        count_failure(asked, address, BY_ADDRESS);
+        if (sql_whole(asked->store, "SELECT password = ? FROM users WHERE name = ?",
+                      WITH(TEXT(hash), TEXT(name))))
+            return true;
     }
+    count_failure(asked, named, BY_NAME);
+    count_failure(asked, address, BY_ADDRESS);
     return sql_commit(asked->store, &asked->error) &&
-           (right || refuse(asked, status, "the name or password is wrong"));
+           refuse(asked, status, "the name or password is wrong");
 }
 
 /* One at a time, so that tries made at once are all counted. */
 bool password_verify(request *asked, const char *name, const char *password, unsigned status) {
-    pthread_mutex_lock(&asked->server->password_lock);
-    bool ok = try_password(asked, name, password, status);
+    bool ok = request_wait(asked, wait_for_turn, asked->server) &&
+              try_password(asked, name, password, status);
     pthread_mutex_unlock(&asked->server->password_lock);
     return ok;
 }

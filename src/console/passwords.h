@@ -9,7 +9,8 @@ enum { MAX_PASSWORD_BYTES = 1000, MAX_USER_NAME = 32 };
 /* Hashes the body's `key`. Leaves NULL if there is none, unless it is `needed`. */
 bool password_hash(request *asked, const char *key, bool needed, const char **hash);
 
-/* Refuses a wrong one with `status`, and any at all too soon after several wrong ones. */
+/* Refuses a wrong one with `status`, and any at all too soon after several wrong ones. A right
+ * one leaves the store locked for writing, so that it stays right. */
 bool password_verify(request *asked, const char *name, const char *password, unsigned status);
 
 /* Stores it, and ends the user's sessions and tokens, apart from the caller's. */

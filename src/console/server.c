@@ -10,18 +10,16 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 enum { IDLE_SECONDS = 30, MAX_PEM_BYTES = 1 << 20, CONNECTION_BYTES = 128 << 10 };
 
-job_store *server_take_store(console_server *server, lpcp_error *error) {
+job_store *server_take_store(console_server *server) {
     while (sem_wait(&server->stores_left) != 0)
         continue;
     pthread_mutex_lock(&server->stores_lock);
-    job_store *store = server->idle_count ? server->idle_stores[--server->idle_count] : NULL;
+    job_store *store = server->idle_stores[--server->idle_count];
     pthread_mutex_unlock(&server->stores_lock);
-    if (!store && !(store = store_open(server->options.folder, false, error)))
-        sem_post(&server->stores_left);
     return store;
 }
 
@@ -33,9 +31,16 @@ void server_return_store(console_server *server, job_store *store) {
 }
 
 static bool prepare_folder(console_server *server, lpcp_error *error) {
-    job_store *store = server_take_store(server, error);
-    if (!store)
-        return false;
+    for (int opened = 0; opened < MAX_STORES; opened++) {
+        job_store *store = store_open(server->options.folder, false, error);
+        if (!store)
+            return false;
+        server_return_store(server, store);
+    }
+    if (chmod(server->options.folder, S_IRWXU) != 0)
+        return fail_errno(error, LPCP_BAD_INPUT, "%s: cannot make it private",
+                          server->options.folder);
+    job_store *store = server_take_store(server);
     snprintf(server->folder.text, sizeof server->folder.text, "%s", store_folder(store));
     server->scratch = path_join(server->folder.text, "scratch");
     built_in_install(store);
@@ -113,7 +118,7 @@ console_server *console_start(const console_options *options, console_address *a
     }
     server->options = *options;
     xmlInitParser(); /* before any thread uses it */
-    sem_init(&server->stores_left, 0, MAX_STORES);
+    sem_init(&server->stores_left, 0, 0);
     pthread_mutex_init(&server->stores_lock, NULL);
     pthread_mutex_init(&server->password_lock, NULL);
     if ((sodium_init() >= 0 || fail(error, LPCP_SYSTEM_FAILED, "cannot start libsodium")) &&

@@ -10,7 +10,7 @@
 #include <semaphore.h>
 
 /* Together they stay within the usual limit of 1,024 open files. */
-enum { MAX_CONNECTIONS = 400, MAX_STORES = 32 };
+enum { MAX_CONNECTIONS = 400, MAX_STORES = 16 };
 
 struct console_server {
     console_options options;
@@ -30,7 +30,7 @@ struct console_server {
 };
 
 /* Waits until one is free. */
-job_store *server_take_store(console_server *server, lpcp_error *error);
+job_store *server_take_store(console_server *server);
 void server_return_store(console_server *server, job_store *store);
 
 #endif

@@ -58,14 +58,25 @@ bool workspace_locate(request *asked, const char *path, path_text *place) {
     return true;
 }
 
+typedef struct {
+    int folder, kind, cause;
+} lock_wait;
+
+static void wait_for_lock(void *context) {
+    lock_wait *wanted = context;
+    wanted->cause = TEMP_FAILURE_RETRY(flock(wanted->folder, wanted->kind)) == 0 ? 0 : errno;
+}
+
 bool workspace_lock(request *asked, bool alone, int *lock) {
     path_text folder;
     *lock = -1;
     if (!workspace_locate(asked, "", &folder))
         return false;
     *lock = open(folder.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return (*lock >= 0 && TEMP_FAILURE_RETRY(flock(*lock, alone ? LOCK_EX : LOCK_SH)) == 0) ||
-           fail_errno(&asked->error, LPCP_SYSTEM_FAILED, "cannot lock the workspace");
+    lock_wait wanted = {*lock, alone ? LOCK_EX : LOCK_SH, 0};
+    return request_wait(asked, wait_for_lock, &wanted) &&
+           ((errno = wanted.cause) == 0 ||
+            fail_errno(&asked->error, LPCP_SYSTEM_FAILED, "cannot lock the workspace"));
 }
 
 /* A hard link takes no more room, and an upload replaces a file without writing in it. */

@@ -56,6 +56,15 @@ static bool hash_and_copy(int source, int target, blob_checksum *checksum, long 
     return true;
 }
 
+bool blob_checksum_of_file(const char *path, blob_checksum *checksum, lpcp_error *error) {
+    int source = open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = (source >= 0 && hash_and_copy(source, -1, checksum, &(long long){0})) ||
+              fail_errno(error, LPCP_BAD_INPUT, "%s", path);
+    if (source >= 0)
+        close(source);
+    return ok;
+}
+
 blob_location blob_path(const char *folder, const blob_checksum *checksum) {
     return path_join(folder, checksum->text);
 }

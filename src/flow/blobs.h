@@ -13,6 +13,7 @@ typedef struct {
 typedef path_text blob_location;
 
 blob_checksum blob_checksum_of(const void *data, size_t size);
+bool blob_checksum_of_file(const char *path, blob_checksum *checksum, lpcp_error *error);
 blob_location blob_path(const char *folder, const blob_checksum *checksum);
 bool blob_exists(const char *folder, const blob_checksum *checksum, long long size);
 

@@ -321,10 +321,13 @@ bool text_substitute(const char *text, const expression_scope *scope, const char
         ok = buffer_append(&built, reader.at, (size_t)(opening - reader.at), error);
         reader.at = opening + (literal ? 2 : 0);
         ok = ok && (literal ? buffer_append(&built, "{", 1, error) : append_value(&reader, &built));
+        ok = ok &&
+             (built.size <= MAX_FILLED_BYTES || allow_filled_text(scope->pool, built.size, error));
     }
     *result = text;
     if (ok && reader.at != text && !scope->checking) {
-        ok = buffer_append(&built, reader.at, strlen(reader.at) + 1, error);
+        ok = buffer_append(&built, reader.at, strlen(reader.at) + 1, error) &&
+             allow_filled_text(scope->pool, built.size - 1, error);
         *result = ok ? pool_text(scope->pool, built.data, built.size - 1, error) : NULL;
     }
     buffer_free(&built);

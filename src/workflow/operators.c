@@ -10,7 +10,7 @@
 
 #define SPACE " \t\r\n"
 
-enum { MAX_JOINED_BYTES = 100000 };
+enum { SHORT_TEXT_BYTES = 200, MAX_FILLED_TOTAL = 200000000 };
 
 static bool refuse(operand value, const char *wanted, lpcp_error *error) {
     if (value.kind == OPERAND_MISSING)
@@ -129,6 +129,14 @@ bool apply_binary(const char *symbol, operand *left, operand right, lpcp_error *
     return true;
 }
 
+bool allow_filled_text(memory_pool *pool, size_t length, lpcp_error *error) {
+    if (length > MAX_FILLED_BYTES)
+        return fail_input(error, "once filled in, it is past the limit of 1 MB");
+    pool->filled_bytes += length > SHORT_TEXT_BYTES ? length : 0;
+    return pool->filled_bytes <= MAX_FILLED_TOTAL ||
+           fail_input(error, "once filled in, the texts are past the limit of 200 MB in all");
+}
+
 static bool join_texts(operand *arguments, memory_pool *pool, lpcp_error *error) {
     const char *first, *second;
     char *joined;
@@ -136,9 +144,7 @@ static bool join_texts(operand *arguments, memory_pool *pool, lpcp_error *error)
         !operand_as_text(arguments[1], pool, &second, error))
         return false;
     size_t size = strlen(first) + strlen(second) + 1;
-    if (size > MAX_JOINED_BYTES)
-        return fail_input(error, "concat is limited to %d bytes", MAX_JOINED_BYTES);
-    if (!POOL_ARRAY(pool, joined, size, error))
+    if (!allow_filled_text(pool, size - 1, error) || !POOL_ARRAY(pool, joined, size, error))
         return false;
     snprintf(joined, size, "%s%s", first, second);
     *arguments = (operand){OPERAND_TEXT, 0, joined};
@@ -153,6 +159,8 @@ static bool trim_text(operand *arguments, memory_pool *pool, lpcp_error *error) 
     size_t length = strlen(text);
     while (length > 0 && strchr(SPACE, text[length - 1]))
         length--;
+    if (!allow_filled_text(pool, length, error))
+        return false;
     *arguments = (operand){OPERAND_TEXT, 0, pool_text(pool, text, length, error)};
     return arguments->text != NULL;
 }

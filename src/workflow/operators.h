@@ -36,4 +36,9 @@ bool apply_binary(const char *symbol, operand *left, operand right, lpcp_error *
 bool apply_function(const char *name, operand *arguments, int count, memory_pool *pool,
                     lpcp_error *error);
 
+enum { MAX_FILLED_BYTES = 1000000 };
+
+/* Counts a text that is about to be made, since a short expression can repeat a long value. */
+bool allow_filled_text(memory_pool *pool, size_t length, lpcp_error *error);
+
 #endif

@@ -64,4 +64,5 @@ void pool_free(memory_pool *pool) {
         pool->newest = block->older;
         free(block);
     }
+    pool->filled_bytes = 0;
 }

@@ -9,6 +9,7 @@
 /* Zeroed is empty. */
 typedef struct {
     struct pool_block *newest;
+    size_t filled_bytes; /* of long texts that expressions made; see operators.h */
 } memory_pool;
 
 /* Zeroed memory, or NULL and an error. */

@@ -98,6 +98,27 @@ def test_a_new_password_ends_every_other_session(console, user):
     assert console.sign_in("analyst", "a third password")
 
 
+def test_a_sign_in_that_races_a_reset_leaves_no_session(console, user):
+    with ThreadPoolExecutor(4) as pool:
+        pool.submit(console.admin, "PATCH", "users/analyst", password="another password")
+        for _ in range(3):
+            pool.submit(Client(console), "POST", "session", name="analyst", password=PASSWORD)
+    assert console.sql("SELECT * FROM credentials WHERE user = 'analyst'") == []
+
+
+def test_two_administrators_cannot_remove_each_other(console):
+    second = console.add_user("second", "admin")
+    with ThreadPoolExecutor(2) as pool:
+        for client, other in (console.admin, "second"), (second, "admin"):
+            pool.submit(client, "PATCH", f"users/{other}", role="user", password=PASSWORD)
+    assert console.sql("SELECT count(*) FROM users WHERE role = 'admin'") == [(1,)]
+
+
+def test_a_state_folder_that_was_open_is_made_private(flow):
+    (flow.folder / "state").mkdir(0o755)
+    assert Console(flow).state.stat().st_mode & 0o777 == 0o700
+
+
 def test_changes_to_an_account_hold_at_once(console, user):
     assert 'unknown key "role"' in user.refused("PATCH", "me", role="admin")
     console.admin("PATCH", "users/analyst", role="admin")
@@ -127,11 +148,13 @@ def test_bad_and_oversized_bodies_are_refused_with_the_cause(console):
     assert "16,000 bytes" in console.nobody.refused("POST", "session", status=413, name="x" * 20000)
     assert "limit:" in admin.refused("GET", "jobs?limit=501")
     admin("PUT", "jobs", status=405)
-    with socket.create_connection(("127.0.0.1", console.port), timeout=30) as connection:
-        headers = "".join(f"{name}: {value}\r\n" for name, value in admin.headers.items())
-        connection.sendall(f"POST /api/check HTTP/1.1\r\nHost: localhost\r\n{headers}"
-                           "Content-Length: 1000000000\r\n\r\n".encode())
-        assert connection.recv(100).startswith(b"HTTP/1.1 413")
+    assert "takes no body" in admin.refused("DELETE", "session", everywhere=True)
+    headers = "".join(f"{name}: {value}\r\n" for name, value in admin.headers.items())
+    for line, status in ("POST /api/check", b"413"), ("PUT /api/files/jobs/large", b"400"):
+        with socket.create_connection(("127.0.0.1", console.port), timeout=30) as connection:
+            connection.sendall(f"{line} HTTP/1.1\r\nHost: localhost\r\n{headers}"
+                               "Content-Length: 1000000000\r\n\r\n".encode())
+            assert connection.recv(100).split()[1] == status
 
 
 def test_tls_is_served_and_marks_the_cookie(flow):

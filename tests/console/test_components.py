@@ -48,8 +48,24 @@ def test_a_failed_job_is_rerun_with_the_program_that_it_had(console, user):
     console.admin("PUT", "components/once/approval", version=2)
     marker.touch()
     assert user.result(user.wait(user("POST", f"jobs/{failed['id']}/rerun")), "a/out") == "old\n"
-    console.admin("DELETE", "components/once/approval")
-    user("POST", f"jobs/{failed['id']}/rerun", status=403)
+
+
+@pytest.mark.parametrize("path", ["components/harmful", "components/harmful/approval"])
+def test_an_administrator_can_stop_a_component_from_being_rerun(console, user, path):
+    console.publish("harmful", "true")
+    job = user.run(uses("harmful"))
+    console.admin("DELETE", path)
+    user("POST", f"jobs/{job['id']}/rerun", status=403)
+
+
+def test_a_small_drawing_cannot_ask_for_much_memory(console, user):
+    console.publish("words", "true", arguments=[{"name": "text"}])
+    for tasks, cause in [([uses("words", text="${p}" * 2000)], "limit of 1 MB"),
+                         ([uses("words", str(n), text="${p}" * 10) for n in range(999)], "200 MB")]:
+        assert cause in user.refused("POST", "preview",
+                                     workflow={"parameters": {"p": "x" * 50000}, "tasks": tasks})
+    forks = [{"id": str(n), "type": "fork"} for n in range(10001)]
+    assert "10,000 tasks" in user.refused("POST", "check", status=413, workflow={"tasks": forks})
 
 
 def test_a_former_developer_can_no_longer_run_their_programs(console, developer):
@@ -93,6 +109,9 @@ def test_returned_values_and_earlier_outputs_are_passed_on(console, user):
     job = user.run(uses("make"), {"id": "fork", "type": "fork", "after": ["a"]},
                    uses("use", "b", ["fork"], text="${tasks.a.n}", file="inputs:a/out"))
     assert user.result(job, "b/out") == "${x}\nmade\n"
+    for after, file, cause in (["a"], "a/other", "has no output"), ([], "a/out", "just before"):
+        tasks = [uses("use", "b", after, text="x", file="inputs:" + file), uses("make")]
+        assert cause in user.refused("POST", "jobs", workflow={"tasks": tasks})
 
 
 def test_a_data_argument_sends_the_task_to_the_data(flow):

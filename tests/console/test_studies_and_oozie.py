@@ -22,7 +22,14 @@ def test_the_template_runs_a_study_and_gives_its_report(user):
     assert [(group["parameters"]["jobs"], group["cases"], list(group["algorithms"]))
             for group in groups(user, job)] == [(jobs, 7, ["lpcp", "min-min"]) for jobs in (6, 12)]
     assert "<svg" in user.result(job, "study/report.html")
-    assert 'found "1,000"' in user.refused("POST", "jobs", saved=1, parameters={"jobs": "1,000"})
+    assert '"1,000"' in user.refused("POST", "jobs", saved=1, parameters={"jobs": "1,000"})
+
+
+def test_a_study_s_mistakes_show_before_it_runs(user):
+    for name, value in [("algorithms", "lpcp, nope"), ("machines", "abc"), ("replicates", "-1.5"),
+                        ("matrices", "../x"), ("matrices", "inputs:b/out")]:
+        found = user("POST", "check", workflow={"tasks": [uses("lpcp-study", **{name: value})]})
+        assert [fault["key"] for fault in found["faults"]] == ["component_values." + name]
 
 
 def test_a_study_reads_matrices_from_the_workspace(console, user):

@@ -1,14 +1,18 @@
 """Files, and jobs' results among them."""
 
+import fcntl
 import hashlib
+import os
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from consoles import Console, uses
+from consoles import Client, Console, uses
+from running import wait_until
 
 
 def names(client, folder=""):
@@ -110,6 +114,21 @@ def test_jobs_come_in_pages_and_can_be_killed(console, user):
     assert user.wait(waiting)["state"] == "KILLED"
 
 
+def test_uploads_that_wait_for_a_submission_hold_up_nobody_else(console, user):
+    user("PUT", "folders/waiting")
+    home = os.open(console.state / "workspaces/analyst", os.O_RDONLY)
+    fcntl.flock(home, fcntl.LOCK_SH)
+    with ThreadPoolExecutor(40) as pool:
+        try:
+            for number in range(40):
+                pool.submit(Client(console, user.headers), "PUT", f"files/waiting/{number}", b"x")
+            wait_until(lambda: len(list((console.state / "scratch").iterdir())) == 40)
+            assert console.admin("GET", "jobs")["jobs"] == names(user, "waiting") == []
+        finally:
+            os.close(home)
+    assert len(names(user, "waiting")) == 40
+
+
 def test_an_upload_past_the_limit_leaves_nothing(flow):
     console = Console(flow, "--max-upload-mb", "1").set_up()
     console.admin("PUT", "files/fits", bytes(10**6))
@@ -122,11 +141,13 @@ def test_an_upload_past_the_limit_leaves_nothing(flow):
 
 @pytest.mark.huge
 def test_a_large_file_streams_both_ways(console):
+    console.publish("read", "true", arguments=[{"name": "f", "type": "file"}])
     block = random.Random(1).randbytes(10**6)
     Path(f"/proc/{console.process.pid}/clear_refs").write_text("5")  # forgets the password's 64 MB
     console.admin("PUT", "files/large", iter([block] * 100))
     assert hashlib.sha256(console.admin("GET", "files/large")).digest() == (
         hashlib.sha256(block * 100).digest())
+    console.admin("POST", "preview", workflow={"tasks": [uses("read", f="large")]})
     status = Path(f"/proc/{console.process.pid}/status").read_text()
     assert int(re.search(r"VmHWM:\s+(\d+)", status)[1]) < 50000
     with closing(console.connect()) as dropped:

@@ -17,8 +17,8 @@ bool account_change_password(request *asked) {
     const char *old, *hash;
     if (!body_takes(asked, "old", "new") ||
         !body_text(asked, "old", true, MAX_PASSWORD_BYTES, &old) ||
-        !password_verify(asked, asked->caller.name, old, 403) ||
-        !password_hash(asked, "new", true, &hash))
+        !password_hash(asked, "new", true, &hash) ||
+        !password_verify(asked, asked->caller.name, old, 403))
         return false;
     password_replace(asked, asked->caller.name, hash);
     return reply_done(asked);

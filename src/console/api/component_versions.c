@@ -17,6 +17,8 @@ static path_text upload_path(const request *asked, const char *upload) {
 }
 
 bool upload_keep(request *asked) {
+    if (!*asked->upload.text)
+        return true;
     secret_text upload = secret_make();
     folder_remove_older(asked->server->scratch.text, UPLOAD_SECONDS);
     if (chmod(asked->upload.text, S_IRWXU) != 0 ||
@@ -79,6 +81,8 @@ static bool take_files(request *asked, cJSON *object, const workflow_task *task,
 static bool add_version(request *asked, const char *name) {
     cJSON *object = json_get(asked->body, "definition");
     component_definition definition;
+    if (!cJSON_IsObject(object))
+        return refuse_input(asked, "definition: expected an object, found %s", json_kind(object));
     if (!component_read(object, &asked->pool, &definition, &asked->error))
         return false;
     if (definition.task.type >= TASK_LPCP)

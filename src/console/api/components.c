@@ -58,7 +58,15 @@ bool component_tidy(request *asked, const char *name) {
     return ok;
 }
 
+static void withdraw(request *asked) {
+    const sql_value *name = WITH(TEXT(asked->key));
+    sql_run(asked->store, "UPDATE components SET approved_version = NULL WHERE name = ?", name);
+    sql_run(asked->store, "UPDATE component_versions SET was_approved = 0 WHERE name = ?", name);
+}
+
 bool component_delete(request *asked) {
+    if (asked->caller.role == ROLE_ADMIN)
+        withdraw(asked);
     sql_run(asked->store, "DELETE FROM components WHERE name = ?", WITH(TEXT(asked->key)));
     return component_tidy(asked, asked->key) && reply_done(asked);
 }
@@ -81,8 +89,6 @@ bool component_approve(request *asked) {
 }
 
 bool component_withdraw(request *asked) {
-    const sql_value *name = WITH(TEXT(asked->key));
-    sql_run(asked->store, "UPDATE components SET approved_version = NULL WHERE name = ?", name);
-    sql_run(asked->store, "UPDATE component_versions SET was_approved = 0 WHERE name = ?", name);
+    withdraw(asked);
     return component_tidy(asked, asked->key) && component_show(asked);
 }

@@ -77,7 +77,7 @@ static bool expand_and(request *asked, submission_step *step) {
     work.folder = work.folder ? work.folder : "";
     ok = ok && workspace_deliver(asked) && workspace_lock(asked, false, &lock) &&
          workspace_locate(asked, work.folder, &folder) &&
-         (path_exists(folder.text) ||
+         (path_exists(path_join(folder.text, ".").text) ||
           refuse_input(asked, "there is no folder \"%.200s\" in your workspace", work.folder)) &&
          expansion_make(&work, json_get(asked->body, "workflow")) &&
          take_step(&work, folder.text, step);

@@ -105,13 +105,16 @@ bool file_show(request *asked) {
            reply_file(asked, place.text, asked->rest, path_is_within(asked->rest, RESULTS_FOLDER));
 }
 
-static bool move_into_place(request *asked, const path_text *place, bool overwrite) {
-    path_text parent = *place;
+static bool check_is_free(request *asked, const path_text *place, bool overwrite) {
     struct stat status;
+    return stat(place->text, &status) != 0 || (overwrite && !S_ISDIR(status.st_mode)) ||
+           refuse(asked, 409, "there is already a %s \"%.200s\"",
+                  S_ISDIR(status.st_mode) ? "folder" : "file", asked->rest);
+}
+
+static bool move_into_place(request *asked, const path_text *place) {
+    path_text parent = *place;
     *strrchr(parent.text, '/') = '\0';
-    if (stat(place->text, &status) == 0 && (!overwrite || S_ISDIR(status.st_mode)))
-        return refuse(asked, 409, "there is already a %s \"%.200s\"",
-                      S_ISDIR(status.st_mode) ? "folder" : "file", asked->rest);
     if (!make_folders(asked, parent.text))
         return false;
     if (rename(asked->upload.text, place->text) != 0)
@@ -124,8 +127,12 @@ bool file_keep(request *asked) {
     bool overwrite = false;
     path_text place;
     int lock = -1;
-    bool ok = query_flag(asked, "overwrite", &overwrite) && locate_new(asked, &place) &&
-              workspace_lock(asked, true, &lock) && move_into_place(asked, &place, overwrite);
+    if (!query_flag(asked, "overwrite", &overwrite) || !locate_new(asked, &place))
+        return false;
+    if (!*asked->upload.text)
+        return check_is_free(asked, &place, overwrite);
+    bool ok = workspace_lock(asked, true, &lock) && check_is_free(asked, &place, overwrite) &&
+              move_into_place(asked, &place);
     if (lock >= 0)
         close(lock);
     return ok && reply_query(asked, "SELECT json_object('size', ?)", WITH(WHOLE(asked->body_size)));

@@ -74,16 +74,19 @@ static bool note_components(const workflow *flow, cJSON *notes, request *asked) 
     for (const workflow_task *task = flow->tasks; task < flow->tasks + flow->task_count; task++) {
         if (!task->component)
             continue;
+        bool is_study = task->type == TASK_LPCP;
         const char *text =
-            task->type == TASK_LPCP
-                ? request_format(asked, "put its job file beside the workflow, as %s",
+            is_study
+                ? request_format(asked,
+                                 "a study's values are not exported; put a job file "
+                                 "beside the workflow, as %s",
                                  task->program)
                 : request_format(asked, "put the files of the component %s beside the workflow",
                                  task->component);
         cJSON *note = cJSON_CreateObject();
         if (!json_push(notes, note) || !text || !put_given_text(note, "text", text) ||
             !put_given_text(note, "task", task->id) ||
-            !cJSON_AddFalseToObject(note, "will_not_run"))
+            !cJSON_AddBoolToObject(note, "will_not_run", is_study))
             return fail_memory(&asked->error);
     }
     return true;

@@ -46,8 +46,12 @@ bool user_create(request *asked) {
     return user_change_details(asked, name);
 }
 
-/* So there is always one administrator. */
+/* So there is always one administrator, even if two remove each other at once. */
 static bool check_is_another(request *asked) {
+    sql_begin_writing(asked->store);
+    if (!sql_whole(asked->store, "SELECT role = 'admin' AND NOT disabled FROM users WHERE name = ?",
+                   WITH(TEXT(asked->caller.name))))
+        return refuse(asked, 403, "you are no longer an administrator");
     return strcmp(asked->key, asked->caller.name) != 0 ||
            refuse_input(asked, "only another administrator can do this to your account");
 }

@@ -214,10 +214,27 @@ static bool prepare_to_run(expansion *work) {
                            &work->parameters, &asked->error);
 }
 
+static bool expand_in_order(expansion *work) {
+    workflow *flow = &work->flow;
+    const cJSON **nodes, *node = json_get(flow->document, "tasks")->child;
+    if (!POOL_ARRAY(&work->asked->pool, nodes, flow->task_count, &work->asked->error))
+        return false;
+    for (int at = 0; node; node = node->next)
+        nodes[at++] = node;
+    for (const int *next = flow->order; next < flow->order + flow->task_count; next++)
+        if (!expand_task(work, &flow->tasks[*next], nodes[*next]) &&
+            !note_fault(work, flow->tasks[*next].id))
+            return false;
+    return true;
+}
+
 bool expansion_make(expansion *work, const cJSON *drawing) {
     request *asked = work->asked;
     if (!cJSON_IsObject(drawing))
         return refuse_input(asked, "workflow: expected an object, found %s", json_kind(drawing));
+    if (cJSON_GetArraySize(json_get(drawing, "tasks")) > MAX_DRAWN_TASKS)
+        return refuse(asked, 413, "past the console's limit of %s tasks",
+                      number_grouped(MAX_DRAWN_TASKS).text);
     cJSON *copy = NULL;
     if (!(work->definitions = cJSON_CreateObject()) || !(copy = cJSON_Duplicate(drawing, true)))
         return fail_memory(&asked->error);
@@ -225,10 +242,9 @@ bool expansion_make(expansion *work, const cJSON *drawing) {
         return note_unreadable(work) && check_each_alone(work);
     if (work->purpose == TO_RUN && !prepare_to_run(work))
         return false;
-    workflow_task *task = work->flow.tasks;
-    for (const cJSON *node = json_get(copy, "tasks")->child; node; node = node->next, task++)
-        if (!expand_task(work, task, node) && !note_fault(work, task->id))
-            return false;
+    work->has_edges = true;
+    if (!expand_in_order(work))
+        return false;
     asked->faulty_task = asked->faulty_key = NULL;
     return !*work->scratch.text || allow_reading(work, work->scratch.text);
 }

@@ -7,6 +7,8 @@
 
 #include "console/component.h"
 
+enum { MAX_DRAWN_TASKS = 10000 };
+
 typedef enum {
     TO_CHECK, /* parameters have no values yet */
     TO_RUN,   /* files go by where they are on this machine */
@@ -22,6 +24,7 @@ typedef struct {
     cJSON *faults;       /* if this is a list, faults are added to it and the work goes on */
 
     workflow flow;
+    bool has_edges; /* false if it could not be read whole, and its tasks are checked alone */
     text_map parameters;
     cJSON *definitions; /* of the components that have been read */
     text_list readable; /* the folders that its files may come from */

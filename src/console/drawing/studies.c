@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "console/scratch.h"
 #include "console/workspace.h"
+#include "schedule/algorithm.h"
 #include "workflow/values.h"
 
 #include <stdlib.h>
@@ -65,24 +66,41 @@ static bool check_job_file(request *asked, const char *path, path_text *place) {
     return ok;
 }
 
-/* Sizes are not split at a bare comma, which may be that of "1,000". */
-static bool put_list(request *asked, cJSON *object, const text_map *values, const char *key,
-                     bool of_numbers) {
-    char *text = request_format(asked, "%s", text_map_find(values, key)), *rest;
+static bool check_word(const char *key, const char *word, lpcp_error *error) {
+    static const parameter SIZE = {.kind = PARAMETER_WHOLE, .least = 1, .most = 1e9};
+    static const parameter SEED = {.kind = PARAMETER_WHOLE, .most = 0x1p53 - 1};
+    const algorithm *found;
+    double number;
+    return strcmp(key, "algorithms") == 0
+               ? algorithm_find(word, &found, error)
+               : parameter_parse(strcmp(key, "seed") ? &SIZE : &SEED, word, &number, error);
+}
+
+/* Sizes are not split at a bare comma, which may be that of "1,000". `object` may be NULL. */
+static bool put_list(request *asked, cJSON *object, const char *key, const char *value) {
+    bool of_names = strcmp(key, "algorithms") == 0;
+    char *text = request_format(asked, "%s", value), *rest;
     cJSON *list = cJSON_AddArrayToObject(object, key);
-    if (!text || !list || !(asked->faulty_key = request_format(asked, "component_values.%s", key)))
+    if (!text || (object && !list))
         return fail_memory(&asked->error);
-    for (char *word; (word = strtok_r(text, of_numbers ? " ;" : " ;,", &rest)); text = NULL) {
-        double number = 0;
+    for (char *word; (word = strtok_r(text, of_names ? " ;," : " ;", &rest)); text = NULL) {
         if (word[strlen(word) - 1] == ',')
             word[strlen(word) - 1] = '\0';
-        if (of_numbers && !text_is_number(word, &number))
-            return refuse_input(asked, "expected numbers with spaces between, found \"%.80s\"",
-                                word);
-        if (!json_push(list, of_numbers ? cJSON_CreateNumber(number) : cJSON_CreateString(word)))
+        if (!check_word(key, word, &asked->error))
+            return false;
+        if (list && !json_push(list, of_names ? cJSON_CreateString(word)
+                                              : cJSON_CreateNumber(strtod(word, NULL))))
             return fail_memory(&asked->error);
     }
     return true;
+}
+
+bool studies_check_value(request *asked, const workflow_parameter *declared, const char *value) {
+    if (declared->type != VALUE_FILE)
+        return declared->choices.count || put_list(asked, NULL, declared->name, value);
+    return strncmp(value, EARLIER_OUTPUT, strlen(EARLIER_OUTPUT)) != 0
+               ? workspace_check_path(asked, value)
+               : refuse_input(asked, "a study's files come from the workspace, not from a task");
 }
 
 static bool put_number(cJSON *object, const text_map *values, const char *key) {
@@ -96,8 +114,9 @@ static bool link_matrices(request *asked, const char *path, const char *folder) 
     if (!locate_existing(asked, path, &place, &is_folder) ||
         !(is_folder || folder_make(link.text, &asked->error)))
         return false;
-    if (!is_folder)
-        link = path_join(link.text, strrchr(place.text, '/') + 1);
+    const char *name = strrchr(place.text, '/') + 1;
+    if (!is_folder) /* "*" passes over a name that starts with a dot */
+        link = path_join(link.text, name + strspn(name, "."));
     return symlink(place.text, link.text) == 0 ||
            fail_errno(&asked->error, LPCP_SYSTEM_FAILED, "%s: cannot write", link.text);
 }
@@ -111,10 +130,10 @@ static bool describe_study(request *asked, const text_map *values, const char *f
                     : put_given_text(sweep, "family", text_map_find(values, "family")) &&
                           put_number(sweep, values, "replicates")))
         return fail_memory(&asked->error);
-    return put_list(asked, job, values, "algorithms", false) &&
+    return put_list(asked, job, "algorithms", text_map_find(values, "algorithms")) &&
            (*matrices ? link_matrices(asked, matrices, folder)
-                      : put_list(asked, sweep, values, "machines", true) &&
-                            put_list(asked, sweep, values, "jobs", true));
+                      : put_list(asked, sweep, "machines", text_map_find(values, "machines")) &&
+                            put_list(asked, sweep, "jobs", text_map_find(values, "jobs")));
 }
 
 static bool write_job_file(expansion *work, const text_map *values, const char *task,

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define EARLIER_OUTPUT "inputs:"
-
 typedef enum { KNOWN_NOW, KNOWN_ON_SUBMISSION, KNOWN_IN_THE_RUN } value_timing;
 
 typedef struct {
@@ -57,35 +55,52 @@ static bool work_out(argument_value *value, const workflow_task *task) {
     return workflow_check_value(declared, value->text, &asked->error);
 }
 
-static bool follows(const workflow *flow, const workflow_task *task, int earlier, bool *seen) {
-    for (int at = 0; at < task->after_count; at++) {
-        int first = task->after[at].task;
-        bool is_new = !seen[first];
-        seen[first] = true;
-        if (task_type_is_control(flow->tasks[first].type)
-                ? is_new && follows(flow, &flow->tasks[first], earlier, seen)
-                : first == earlier)
-            return true;
+/* Whether `earlier` is just before the task, looking through control nodes. */
+static bool check_follows(request *asked, const workflow *flow, const workflow_task *task,
+                          const char *earlier) {
+    memory_pool scratch = {0};
+    int *queue, count = 0, wanted = workflow_find_task(flow, earlier);
+    bool *seen, found = false;
+    bool ok = POOL_ARRAY(&scratch, seen, flow->task_count, &asked->error) &&
+              POOL_ARRAY(&scratch, queue, flow->task_count, &asked->error);
+    for (int next = 0; ok && task && !found;
+         task = next < count ? &flow->tasks[queue[next++]] : NULL)
+        for (int at = 0; at < task->after_count; at++) {
+            int first = task->after[at].task;
+            if (!task_type_is_control(flow->tasks[first].type))
+                found |= first == wanted;
+            else if (!seen[first])
+                queue[count++] = first;
+            seen[first] = true;
+        }
+    pool_free(&scratch);
+    return ok && (found ||
+                  refuse_input(asked, "\"%.200s\" does not come just before this task", earlier));
+}
+
+/* Tasks are expanded in order, so the earlier one has its outputs, unless it had a fault. */
+static bool check_is_written(request *asked, const workflow_task *earlier, const char *output) {
+    bool is_declared = !*output || !earlier->program || earlier->type >= TASK_LPCP;
+    for (int at = 0; at < earlier->outputs.count; at++) {
+        const char *path = earlier->outputs.items[at].path;
+        is_declared |=
+            path_is_within(output, path) || path_is_within(path, output) || strstr(path, "${");
     }
-    return false;
+    return is_declared ||
+           refuse_input(asked, "\"%s\" has no output \"%.200s\"", earlier->id, output);
 }
 
 static const char *name_earlier_output(expansion *work, const workflow_task *task,
                                        const char *path) {
     request *asked = work->asked;
     const workflow *flow = &work->flow;
-    const char *id = request_format(asked, "%.*s", (int)strcspn(path, "/"), path);
-    if (!id || !check_file(&(task_file){.path = path}, true, &asked->error))
-        return NULL;
-    /* A task that is checked alone has no edges to go by. */
-    bool is_alone = !flow->order || task < flow->tasks || task >= flow->tasks + flow->task_count;
-    memory_pool scratch = {0};
-    bool *seen;
+    size_t length = strcspn(path, "/");
+    const char *id = pool_text(&asked->pool, path, length, &asked->error);
     bool ok =
-        is_alone || (POOL_ARRAY(&scratch, seen, flow->task_count, &asked->error) &&
-                     (follows(flow, task, workflow_find_task(flow, id), seen) ||
-                      refuse_input(asked, "\"%.200s\" does not come just before this task", id)));
-    pool_free(&scratch);
+        id && check_file(&(task_file){.path = path}, true, &asked->error) &&
+        (!work->has_edges || (check_follows(asked, flow, task, id) &&
+                              check_is_written(asked, &flow->tasks[workflow_find_task(flow, id)],
+                                               path + length + (path[length] == '/'))));
     return ok ? request_format(asked, "inputs/%s", path) : NULL;
 }
 
@@ -200,7 +215,11 @@ bool values_pass(expansion *work, const component_definition *definition, workfl
     for (int at = 0; at < count; at++) {
         argument_value value = {.work = work, .argument = &definition->arguments[at]};
         const char *name = value.argument->declared.name;
-        if (!work_out(&value, task) || (task->type != TASK_LPCP && !add_word(&value, task)))
+        if (!work_out(&value, task) ||
+            !(task->type != TASK_LPCP
+                  ? add_word(&value, task)
+                  : value.timing != KNOWN_NOW ||
+                        studies_check_value(asked, &value.argument->declared, value.text)))
             return blame(asked, name);
         known.items[known.count++] = (named_text){name, value.text};
     }

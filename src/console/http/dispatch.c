@@ -39,8 +39,7 @@ static bool check_size(exchange *current, long long size) {
 /* Rights are checked before a body is taken in, and again after, as that may take long. */
 static bool act(exchange *current, request_handler *handle) {
     request *asked = &current->asked;
-    if (!(asked->store = server_take_store(asked->server, &asked->error)))
-        return false;
+    asked->store = server_take_store(asked->server);
     if (!rights_check(asked, current->chosen) || !handle(asked))
         sql_fail(asked->store, &asked->error);
     bool has_written = asked->store->writing;
@@ -67,10 +66,12 @@ static bool open_upload(exchange *current) {
 }
 
 static bool begin(exchange *current, const char *method, const char *url, long long size) {
-    return (current->chosen = route_find(&current->asked, method, url)) &&
-           (current->chosen->takes == TAKES_NOTHING || act(current, do_nothing)) &&
-           check_size(current, size) &&
-           (current->chosen->takes != TAKES_FILE || open_upload(current));
+    const route *chosen = current->chosen = route_find(&current->asked, method, url);
+    if (!chosen || chosen->takes == TAKES_NOTHING)
+        return chosen && check_size(current, size);
+    bool takes_file = chosen->takes == TAKES_FILE;
+    return act(current, takes_file ? chosen->handle : do_nothing) && check_size(current, size) &&
+           (!takes_file || open_upload(current));
 }
 
 static bool take_bytes(exchange *current, const char *bytes, size_t size) {
@@ -90,9 +91,13 @@ static bool finish_body(exchange *current) {
     if (current->file >= 0)
         return fdatasync(current->file) == 0 ||
                fail_errno(&asked->error, LPCP_SYSTEM_FAILED, "cannot keep the file");
-    return current->chosen->takes == TAKES_NOTHING ||
-           (buffer_append(text, "", 1, &asked->error) &&
-            (asked->body = json_parse_utf8(text->data, text->size - 1, "the body", &asked->error)));
+    bool takes_nothing = current->chosen->takes == TAKES_NOTHING;
+    if (takes_nothing && text->size == 0)
+        return true;
+    return buffer_append(text, "", 1, &asked->error) &&
+           (asked->body = json_parse_utf8(text->data, text->size - 1, "the body", &asked->error)) &&
+           (!takes_nothing || !asked->body->child ||
+            refuse_input(asked, "this route takes no body"));
 }
 
 static enum MHD_Result answer(exchange *current) {

@@ -48,7 +48,8 @@ bool reply_done(request *asked) {
 
 bool reply_query(request *asked, const char *statement, const sql_value *values) {
     const char *text = sql_text(asked->store, &asked->pool, statement, values);
-    return text ? reply_json_text(asked, text) : refuse(asked, 404, "it has just been deleted");
+    return text ? reply_json_text(asked, text)
+                : refuse(asked, 404, "there is no such thing, or it is no longer yours");
 }
 
 static const char *type_to_view(const char *name, bool is_result) {

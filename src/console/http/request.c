@@ -7,6 +7,14 @@
 
 const char *const ROLE_NAMES[] = {"anyone", "user", "developer", "admin", NULL};
 
+bool request_wait(request *asked, void (*wait)(void *context), void *context) {
+    bool ok = sql_commit(asked->store, &asked->error);
+    server_return_store(asked->server, asked->store);
+    wait(context);
+    asked->store = server_take_store(asked->server);
+    return ok;
+}
+
 const char *request_header(const request *asked, const char *name) {
     return MHD_lookup_connection_value(asked->connection, MHD_HEADER_KIND, name);
 }

@@ -28,8 +28,11 @@ typedef struct {
     long long id;     /* the same as a number, or 0 */
     const char *rest; /* its second :part, or its * */
 
-    cJSON *body;      /* if the route takes JSON */
-    path_text upload; /* if it takes a file; this is removed afterwards */
+    cJSON *body; /* if the route takes JSON */
+
+    /* If it takes a file, which is removed afterwards. Its handler is first called with this empty,
+     * to refuse early what it would refuse anyway. */
+    path_text upload;
     long long body_size;
 
     struct MHD_Response *reply;
@@ -47,6 +50,10 @@ typedef bool request_handler(request *asked);
 
 /* A text in the request's pool; NULL, and an error, if memory runs out. */
 #define request_format(asked, ...) pool_format(&(asked)->pool, &(asked)->error, __VA_ARGS__)
+
+/* Gives the store back while `wait` runs, so that others are not kept from one. There must be no
+ * open transaction. If this fails, `wait` has still run. */
+bool request_wait(request *asked, void (*wait)(void *context), void *context);
 
 /* NULL if there is none. */
 const char *request_header(const request *asked, const char *name);

@@ -1,12 +1,13 @@
 #include "flow/store/origin.h"
 
-#include "base/file.h"
-
+#include <search.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* One message for both cases, so that it tells nothing of what lies outside. */
-bool origin_allows(const job_submission *submission, const char *path, lpcp_error *error) {
+bool origin_allows(const file_origin *origin, const char *path, lpcp_error *error) {
+    const job_submission *submission = origin->submission;
     path_text real;
     if (!submission->tree)
         return true;
@@ -17,29 +18,63 @@ bool origin_allows(const job_submission *submission, const char *path, lpcp_erro
     return fail_input(error, "%s: there is no such file in the workspace", path);
 }
 
-/* Only a program's checksum is used, so that of a file too large to be one is left empty. */
-static bool measure(const char *path, attempt_file *file, lpcp_error *error) {
-    enum { MAX_PROGRAM_BYTES = 1 << 30 };
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return fail_errno(error, LPCP_BAD_INPUT, "%s", path);
-    file->size = status.st_size;
-    if (file->size > MAX_PROGRAM_BYTES)
-        return true;
-    byte_buffer content = {0};
-    bool ok = file_read(path, MAX_PROGRAM_BYTES, &content, error);
-    if (ok)
-        file->checksum = blob_checksum_of(content.data, content.size);
-    buffer_free(&content);
-    return ok;
+typedef struct {
+    dev_t device;
+    ino_t inode;
+    blob_checksum checksum;
+    long long size;
+} taken_file;
+
+static int compare_files(const void *first, const void *second) {
+    const taken_file *one = first, *other = second;
+    if (one->device != other->device)
+        return one->device < other->device ? -1 : 1;
+    return (one->inode > other->inode) - (one->inode < other->inode);
 }
 
-bool origin_take(const job_submission *submission, const char *blobs, const char *path,
-                 attempt_file *file, lpcp_error *error) {
+static bool read_content(const file_origin *origin, const char *path, taken_file *file,
+                         lpcp_error *error) {
+    if (!origin->submission->is_trial)
+        return blob_add_file(origin->blobs, path, &file->checksum, &file->size, error);
+    return blob_checksum_of_file(path, &file->checksum, error);
+}
+
+static const taken_file *read_once(file_origin *origin, const char *path, const struct stat *status,
+                                   lpcp_error *error) {
+    taken_file wanted = {status->st_dev, status->st_ino, .size = status->st_size};
+    const taken_file *const *known = tfind(&wanted, &origin->taken, compare_files);
+    if (known)
+        return *known;
+    if (!read_content(origin, path, &wanted, error))
+        return NULL;
+    taken_file *kept = malloc(sizeof *kept);
+    if (kept && (*kept = wanted, tsearch(kept, &origin->taken, compare_files)))
+        return kept;
+    free(kept);
+    (void)fail_memory(error);
+    return NULL;
+}
+
+bool origin_take(file_origin *origin, const char *path, bool is_program, attempt_file *file,
+                 lpcp_error *error) {
     struct stat status;
-    if (!origin_allows(submission, path, error))
+    if (!origin_allows(origin, path, error))
         return false;
-    file->executable = stat(path, &status) == 0 && (status.st_mode & S_IXUSR);
-    return submission->is_trial ? measure(path, file, error)
-                                : blob_add_file(blobs, path, &file->checksum, &file->size, error);
+    if (stat(path, &status) != 0)
+        return fail_errno(error, LPCP_BAD_INPUT, "%s", path);
+    file->executable = status.st_mode & S_IXUSR;
+    file->size = status.st_size;
+    if (origin->submission->is_trial && !is_program)
+        return access(path, R_OK) == 0 || fail_errno(error, LPCP_BAD_INPUT, "%s", path);
+    const taken_file *taken = read_once(origin, path, &status, error);
+    if (taken) {
+        file->checksum = taken->checksum;
+        file->size = taken->size;
+    }
+    return taken != NULL;
+}
+
+void origin_free(file_origin *origin) {
+    tdestroy(origin->taken, free);
+    origin->taken = NULL;
 }

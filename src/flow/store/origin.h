@@ -4,11 +4,20 @@
 
 #include "flow/store/store.h"
 
-/* Refuses a path that the submission may not read. */
-bool origin_allows(const job_submission *submission, const char *path, lpcp_error *error);
+typedef struct {
+    const job_submission *submission;
+    const char *blobs;
+    void *taken; /* a search tree of the files that have been read */
+} file_origin;
 
-/* Sets the file's checksum, size and `executable`, and, except in a trial, adds it to the blobs. */
-bool origin_take(const job_submission *submission, const char *blobs, const char *path,
-                 attempt_file *file, lpcp_error *error);
+void origin_free(file_origin *origin);
+
+/* Refuses a path that the submission may not read. */
+bool origin_allows(const file_origin *origin, const char *path, lpcp_error *error);
+
+/* Sets the file's size, `executable` and checksum, and adds it to the blobs. A trial adds nothing,
+ * and has a use only for a program's checksum. */
+bool origin_take(file_origin *origin, const char *path, bool is_program, attempt_file *file,
+                 lpcp_error *error);
 
 #endif

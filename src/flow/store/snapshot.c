@@ -18,7 +18,7 @@ enum { MAX_DEPTH = 8, MAX_WORKFLOWS = 10000 };
 
 typedef struct {
     const job_submission *submission;
-    const char *blobs;
+    file_origin origin;
     int workflow_count;
 } intake;
 
@@ -115,7 +115,7 @@ static bool merge_inputs(level *here, workflow_task *task, lpcp_error *error) {
                      getcwd(current.text, sizeof current.text);
         if (!check_file(file, false, error) ||
             !(file->path = locate(pool, typed ? current.text : here->folder, file->path, error)) ||
-            !origin_allows(here->whole->submission, file->path, error))
+            !origin_allows(&here->whole->origin, file->path, error))
             return fail_within(error, is_input ? "inputs" : "files");
     }
     task->files = merged;
@@ -125,7 +125,7 @@ static bool merge_inputs(level *here, workflow_task *task, lpcp_error *error) {
 
 static bool allow_if_sent(const level *here, const char *path, lpcp_error *error) {
     return !path || !task_path_is_sent(path) ||
-           origin_allows(here->whole->submission, path_join(here->folder, path).text, error);
+           origin_allows(&here->whole->origin, path_join(here->folder, path).text, error);
 }
 
 static bool take_files(level *here, workflow_task *task, task_snapshot *kept, lpcp_error *error) {
@@ -142,10 +142,10 @@ static bool take_files(level *here, workflow_task *task, task_snapshot *kept, lp
     for (int at = 0; at < listed.count; at++) {
         attempt_file *file = &kept->files.items[kept->files.count++];
         *file = (attempt_file){.path = listed.items[at].as, .unpack = listed.items[at].unpack};
-        if (!origin_take(here->whole->submission, here->whole->blobs, listed.items[at].path, file,
-                         error))
+        bool is_program = at == 0 && kept->sends_program;
+        if (!origin_take(&here->whole->origin, listed.items[at].path, is_program, file, error))
             return false;
-        file->executable |= at == 0 && kept->sends_program && task->type == TASK_COMMAND;
+        file->executable |= is_program && task->type == TASK_COMMAND;
     }
     return true;
 }
@@ -167,7 +167,7 @@ static bool read_file(level *here, const char *path, const text_map *given, lpcp
     snapshot *taken = here->taken;
     workflow_origin origin = {path, true, *given, here->outer != NULL, NULL};
     byte_buffer text = {0};
-    bool ok = origin_allows(here->whole->submission, path, error) &&
+    bool ok = origin_allows(&here->whole->origin, path, error) &&
               file_read(path, WORKFLOW_MAX_BYTES, &text, error) &&
               workflow_from_text(text.data, text.size, origin, &taken->flow, error) &&
               keep_text(taken, &text, error);
@@ -251,13 +251,14 @@ static bool read_tree(level *here, const cJSON *tree, lpcp_error *error) {
 bool snapshot_take(const job_store *store, const job_submission *submission, snapshot *taken,
                    lpcp_error *error) {
     *taken = (snapshot){0};
-    intake whole = {.submission = submission, .blobs = store_blobs(store)};
+    intake whole = {.submission = submission, .origin = {submission, store_blobs(store), NULL}};
     level top = {.whole = &whole, .taken = taken};
     const char *path = submission->path;
     bool ok = path ? read_file(&top, path, &submission->parameters, error)
                    : read_tree(&top, submission->tree, error);
     if (ok && !(ok = take_workflow(&top, &submission->parameters, error)) && path)
         error_prefix(error, "%s", path);
+    origin_free(&whole.origin);
     return ok;
 }
 
