@@ -50,10 +50,9 @@ class Client:
 
     def wait(self, job):
         deadline = time.monotonic() + 60
-        while job["ended_at"] is None:
+        while (job := self("GET", f"jobs/{job['id']}"))["ended_at"] is None:
             assert time.monotonic() < deadline, job
             time.sleep(0.02)
-            job = self("GET", f"jobs/{job['id']}")
         return job
 
     def run(self, *tasks, given=None, **keys):
