@@ -48,7 +48,7 @@ test-flow-unit: $(BUILD)/flow-unit-tests
 
 test-flow-e2e: $(BUILD)/found/tests flow $(BUILD)/lpcp
 	$(PYTEST) -n $(TEST_PROCESSES) $(if $(SANITIZER_OBJECTS),-m 'not huge') tests/flow_e2e \
-	    tests/console
+	    tests/console tests/formats tests/manual
 
 bench-console: $(BUILD)/found/tests flow
 	@LPCP_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/bench/console.py
