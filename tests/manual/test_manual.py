@@ -53,6 +53,13 @@ def test_the_readme_s_make_targets_exist():
     assert {"demo", "test"} <= targets <= set(re.findall(r"^([\w-]+):", makefiles, re.MULTILINE))
 
 
+def test_the_algorithm_that_the_manual_adds_compiles():
+    [code] = re.findall(r"```c\n(.*?)```", (REPO / "docs/architecture.md").read_text(), re.DOTALL)
+    flags = re.findall(r"-I\S+|-isystem \S+|-[DW](?!l,)\S+", (BUILD / "settings").read_text())
+    subprocess.run(["cc", *" ".join(flags).split(), "-Werror", "-fsyntax-only", "-xc", "-"],
+                   input=code, text=True, cwd=REPO, check=True)
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
