@@ -44,20 +44,14 @@ cJSON *preview_to_json(const job_preview *preview) {
     return whole_or_null(root, ok && tasks && crossed && skipped);
 }
 
-static void add_texts(text_table *table, const char *const *texts) {
-    for (; *texts; texts++)
-        text_table_add(table, "%s", *texts);
-}
-
 static bool write_tasks(const job_preview *preview, FILE *stream, lpcp_error *error) {
     text_table table = {.alignment = "lllrrl"};
-    add_texts(&table,
-              (const char *[]){"task", "runs", "site", "start s", "end s", "time from", NULL});
+    text_table_add_each(&table, "task", "runs", "site", "start s", "end s", "time from");
     for (size_t at = 0; at < preview->task_count; at++) {
         const previewed_task *task = &preview->tasks[at];
-        add_texts(&table, (const char *[]){task->id, CHANCE_NAMES[task->runs], NULL});
+        text_table_add_each(&table, task->id, CHANCE_NAMES[task->runs]);
         if (!task->site) {
-            add_texts(&table, (const char *[]){"", "", "", "", NULL});
+            text_table_add_each(&table, "", "", "", "");
             continue;
         }
         text_table_add(&table, "%s", task->site);
@@ -74,11 +68,11 @@ static bool write_crossings(const job_preview *preview, FILE *stream, lpcp_error
         return true;
     }
     text_table table = {.alignment = "llllr"};
-    add_texts(&table, (const char *[]){"would cross", "for task", "kind", "path", "bytes", NULL});
+    text_table_add_each(&table, "would cross", "for task", "kind", "path", "bytes");
     for (size_t at = 0; at < preview->crossing_count; at++) {
         const previewed_crossing *crossing = &preview->crossings[at];
         text_table_add(&table, "%s %s", crossing->to_site ? "to" : "from", crossing->site);
-        add_texts(&table, (const char *[]){crossing->task, crossing->kind, crossing->path, NULL});
+        text_table_add_each(&table, crossing->task, crossing->kind, crossing->path);
         text_table_add(&table, "%s",
                        isnan(crossing->bytes)
                            ? "unknown"

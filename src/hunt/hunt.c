@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "hunt/hunter.h"
+#include "run/packed_matrix.h"
 
 #include <string.h>
 
@@ -56,7 +57,7 @@ static farm_offer next_order(void *context, byte_buffer *item, lpcp_error *error
     master->ordered++;
     master->trials_ordered += order.trials;
     bool ok = buffer_append(item, &order, sizeof order, error) &&
-              (!order.simplify || hunt_pack_matrix(&master->findings->matrix, item, error));
+              (!order.simplify || matrix_pack(&master->findings->matrix, item, error));
     return ok ? FARM_ITEM : FARM_FAILED;
 }
 
@@ -75,7 +76,7 @@ static bool accept_return(void *context, const byte_buffer *result, lpcp_error *
     bool failed = answer.failure.code != LPCP_OK;
     if (failed ? farm_stop_requested() : !answer.order.simplify && !is_worse(master, &answer))
         return true;
-    if (!hunt_unpack_matrix(result->data + sizeof answer, &findings->matrix, error))
+    if (!matrix_unpack(result->data + sizeof answer, &findings->matrix, error))
         return false;
     findings->algorithm_failed = failed;
     if (failed) {

@@ -3,33 +3,10 @@
 #include "base/clock.h"
 #include "hunt/simplify.h"
 #include "lp/glpk/model.h"
+#include "run/packed_matrix.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The padded times follow. */
-typedef struct {
-    int machines, jobs;
-} matrix_size;
-
-static size_t bytes_of_times(const lpcp_matrix *matrix) {
-    return sizeof(double) * matrix->stride * matrix->jobs;
-}
-
-bool hunt_pack_matrix(const lpcp_matrix *matrix, byte_buffer *bytes, lpcp_error *error) {
-    matrix_size size = {matrix->machines, matrix->jobs};
-    return buffer_append(bytes, &size, sizeof size, error) &&
-           buffer_append(bytes, matrix->times, bytes_of_times(matrix), error);
-}
-
-bool hunt_unpack_matrix(const char *bytes, lpcp_matrix *matrix, lpcp_error *error) {
-    matrix_size size;
-    memcpy(&size, bytes, sizeof size);
-    if (!matrix_resize(matrix, size.machines, size.jobs, error))
-        return false;
-    memcpy(matrix->times, bytes + sizeof size, bytes_of_times(matrix));
-    return true;
-}
 
 bool hunter_pack_request(const hunt_request *request, byte_buffer *bytes, lpcp_error *error) {
     char *text = json_print(request->contest, false);
@@ -84,7 +61,7 @@ bool hunter_work(void *context, const byte_buffer *item, byte_buffer *result, lp
     hunt_return answer = {0};
     memcpy(&answer.order, item->data, sizeof answer.order);
     if (answer.order.simplify &&
-        !hunt_unpack_matrix(item->data + sizeof answer.order, &self->trail.worst, error))
+        !matrix_unpack(item->data + sizeof answer.order, &self->trail.worst, error))
         return false;
     bool ok = follow_order(self, &answer.order, error);
     if (!ok && (error->code == LPCP_NO_MEMORY || error->code == LPCP_SYSTEM_FAILED ||
@@ -96,8 +73,8 @@ bool hunter_work(void *context, const byte_buffer *item, byte_buffer *result, lp
     answer.score = self->trail.score;
     answer.trials = self->judge.trials;
     return buffer_append(result, &answer, sizeof answer, error) &&
-           hunt_pack_matrix(answer.failure.code ? &self->trail.tried : &self->trail.worst, result,
-                            error);
+           matrix_pack(answer.failure.code ? &self->trail.tried : &self->trail.worst, result,
+                       error);
 }
 
 void hunter_retire(void *context) {

@@ -29,9 +29,6 @@ typedef struct {
     hunt_trail trail;
 } hunter;
 
-bool hunt_pack_matrix(const lpcp_matrix *matrix, byte_buffer *bytes, lpcp_error *error);
-bool hunt_unpack_matrix(const char *bytes, lpcp_matrix *matrix, lpcp_error *error);
-
 /* The master packs its request, and every rank joins with those bytes. */
 bool hunter_pack_request(const hunt_request *request, byte_buffer *bytes, lpcp_error *error);
 bool hunter_join(hunter *self, const byte_buffer *bytes, lpcp_error *error);

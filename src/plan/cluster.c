@@ -86,6 +86,7 @@ static bool add_node(compute_cluster *cluster, const cJSON *item, const char **r
         .cpu_mb_s = values[CPU_RATE] != 0 ? values[CPU_RATE] : USUAL_CPU_MB_S * values[SPEED],
     };
     cluster->by_name[cluster->node_count++] = node;
+    cluster->core_count += node->cores;
     cluster->slot_count += node->slots;
     return cluster->slot_count <= CLUSTER_MAX_SLOTS ||
            fail_input(error, "a cluster has at most %d slots in all", CLUSTER_MAX_SLOTS);

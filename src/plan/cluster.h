@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     cluster_node *nodes; /* without any master */
-    int node_count, slot_count;
+    int node_count, core_count, slot_count;
     const cluster_node **by_name; /* sorted */
     double bandwidth_mb_s, delay_s;
     bool uniform_transfers; /* data that stays on a node costs as much as any other */

@@ -186,8 +186,8 @@ static bool read_order(plan_reader *reader, const cJSON *list, lpcp_error *error
     return true;
 }
 
-bool plan_from_json(const cJSON *document, const module_graph *graph, workflow_plan *plan,
-                    lpcp_error *error) {
+static bool plan_from_json(const cJSON *document, const module_graph *graph, workflow_plan *plan,
+                           lpcp_error *error) {
     static const char *const KEYS[] = {"description", "containers", "node_policies", "order", NULL};
     const cJSON *policies = json_get(document, "node_policies");
     plan_reader reader = {.graph = graph, .plan = plan};

@@ -8,8 +8,6 @@
 cJSON *plan_to_json(const workflow_plan *plan, const module_graph *graph);
 
 /* Every module is placed once; whether it fits is for plan_evaluate. */
-bool plan_from_json(const cJSON *document, const module_graph *graph, workflow_plan *plan,
-                    lpcp_error *error);
 bool plan_read(const char *path, const module_graph *graph, workflow_plan *plan, lpcp_error *error);
 
 #endif

@@ -134,16 +134,13 @@ static void add_lines(const digest *state, int point, text_table *table) {
 
 /* The makespans themselves are shown where they have a unit. */
 static text_table start_table(const study_terms *terms) {
-    static const char *const HEADINGS[] = {"sweep", "point", "algorithm", "cases"};
     text_table table = {.alignment = terms->unit[0] ? "lllrrrrrl" : "lllrrrrl"};
-    for (int column = 0; column < COUNT_OF(HEADINGS); column++)
-        text_table_add(&table, "%s", HEADINGS[column]);
+    text_table_add_each(&table, "sweep", "point", "algorithm", "cases");
     if (terms->unit[0])
         text_table_add(&table, "%s%s", terms->measure, terms->unit);
     text_table_add(&table, "mean / %s", terms->short_bound);
     text_table_add(&table, "worst / %s", terms->short_bound);
-    text_table_add(&table, "mean / Greedy");
-    text_table_add(&table, "%s", "");
+    text_table_add_each(&table, "mean / Greedy", "");
     return table;
 }
 

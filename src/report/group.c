@@ -10,18 +10,16 @@ enum { MARK_PENDING = 1, MARK_FAILED = 2 };
 
 static const double QUANTILE_LEVELS[QUANTILE_COUNT] = {0, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 1};
 
+static void lay_out(column_room *room, int64_t rows) {
+    ARENA_ARRAY(&room->space, room->first, rows + 1);
+    ARENA_ARRAY(&room->space, room->second, rows + 1);
+    ARENA_ARRAY(&room->space, room->values, rows + 1);
+    ARENA_ARRAY(&room->space, room->spare, rows + 1);
+    ARENA_ARRAY(&room->space, room->marks, rows + 1);
+}
+
 bool column_room_reserve(column_room *room, int64_t rows, lpcp_error *error) {
-    arena_measure(&room->space);
-    for (int pass = 0; pass < 2; pass++) {
-        ARENA_ARRAY(&room->space, room->first, rows + 1);
-        ARENA_ARRAY(&room->space, room->second, rows + 1);
-        ARENA_ARRAY(&room->space, room->values, rows + 1);
-        ARENA_ARRAY(&room->space, room->spare, rows + 1);
-        ARENA_ARRAY(&room->space, room->marks, rows + 1);
-        if (pass == 0 && !arena_commit(&room->space, error))
-            return false;
-    }
-    return true;
+    return ARENA_BUILD(&room->space, lay_out(room, rows), error);
 }
 
 static tally tally_finite(const double *values, int64_t count) {

@@ -7,15 +7,12 @@ enum { MOST_ROWS_PRINTED = 20 };
 
 phrase plan_size(const plan_answer *answer) {
     const module_graph *graph = answer->graph;
-    int cores = 0;
-    for (int node = 0; node < graph->cluster->node_count; node++)
-        cores += graph->cluster->nodes[node].cores;
     phrase told = phrase_count(answer->summary.tasks, "task");
     if (graph->module_count != answer->summary.tasks)
         phrase_add(&told, " (%s)", phrase_count(graph->module_count, "module").text);
     phrase_add(&told, " and %s, on %s with %s", phrase_count(answer->summary.edges, "edge").text,
                phrase_count(graph->cluster->node_count, "node").text,
-               phrase_count(cores, "core").text);
+               phrase_count(graph->cluster->core_count, "core").text);
     return told;
 }
 
@@ -59,16 +56,13 @@ static void add_step(text_table *table, const plan_answer *answer, int step) {
 }
 
 text_table plan_path_table(const plan_answer *answer, int most_rows) {
-    static const char *const HEADINGS[] = {"critical path", "node", "start", "end", "waited for"};
     text_table table = {.alignment = "llrrl"};
-    for (int column = 0; column < COUNT_OF(HEADINGS); column++)
-        text_table_add(&table, "%s", HEADINGS[column]);
+    text_table_add_each(&table, "critical path", "node", "start", "end", "waited for");
     int left_out = answer->path_length - most_rows;
     for (int step = 0; step < answer->path_length; step++) {
         if (left_out > 1 && step == most_rows / 2) {
             text_table_add(&table, "(%s more)", number_grouped(left_out).text);
-            for (int column = 1; column < COUNT_OF(HEADINGS); column++)
-                text_table_add(&table, "%s", "");
+            text_table_add_each(&table, "", "", "", "");
             step += left_out;
         }
         add_step(&table, answer, step);

@@ -19,8 +19,7 @@ static bool write_proof(const matrix_solution *solution, FILE *stream, lpcp_erro
             "These prices prove it, and `lpcp verify` checks them from the output of --json.\n\n",
             solution->target, solution->lower_bound);
     text_table table = {.alignment = "lr"};
-    text_table_add(&table, "machine");
-    text_table_add(&table, "price");
+    text_table_add_each(&table, "machine", "price");
     for (int machine = 0; machine < solution->matrix->machines; machine++) {
         machine_cell(&table, solution->matrix, machine);
         text_table_add(&table, "%.12f", solution->prices[machine]);
@@ -60,9 +59,7 @@ bool schedule_write_summary(const matrix_solution *solution, FILE *stream, lpcp_
     write_headline(solution, stream);
     fputc('\n', stream);
     text_table table = {.alignment = "lrr"};
-    text_table_add(&table, "machine");
-    text_table_add(&table, "jobs");
-    text_table_add(&table, "load");
+    text_table_add_each(&table, "machine", "jobs", "load");
     for (int machine = 0; machine < matrix->machines; machine++) {
         machine_cell(&table, matrix, machine);
         text_table_add(&table, "%d", job_counts[machine]);

@@ -27,11 +27,6 @@ static void add_count(const table_work *work, int64_t count) {
     text_table_add(work->cells, "%s", number_grouped(count).text);
 }
 
-static void add_headings(const table_work *work, const char *const *headings) {
-    for (; *headings; headings++)
-        text_table_add(work->cells, "%s", *headings);
-}
-
 static void add_point_cell(const table_work *work, const group_summary *group, bool first_row) {
     if (!first_row)
         text_table_add(work->cells, "%s", "");
@@ -106,8 +101,8 @@ static phrase make_ratios(const table_work *work) {
                                                  {"llrrrrrrrrr", "llrrrrrrrrrl"}};
     work->cells->alignment = ALIGNMENTS[sampled][gaps];
     phrase measure = phrase_of("%s%s", summary->terms.measure, summary->terms.unit);
-    add_headings(work, (const char *[]){"point", "algorithm", "cases", measure.text, "mean ratio",
-                                        "geometric", "median", "95th pct", "worst", "time", NULL});
+    text_table_add_each(work->cells, "point", "algorithm", "cases", measure.text, "mean ratio",
+                        "geometric", "median", "95th pct", "worst", "time");
     if (sampled)
         text_table_add(work->cells, "E[ALG] / E[%s]", summary->terms.short_bound);
     if (gaps)
@@ -141,8 +136,8 @@ static void add_optimum_rows(const table_work *work, const group_summary *group)
 static phrase make_optima(const table_work *work) {
     const group_summary *whole = work->whole;
     work->cells->alignment = "llrrrrr";
-    add_headings(work, (const char *[]){"point", "algorithm", "cases", "mean true ratio", "median",
-                                        "worst", "at the optimum", NULL});
+    text_table_add_each(work->cells, "point", "algorithm", "cases", "mean true ratio", "median",
+                        "worst", "at the optimum");
     for (int index = 0; index < work->points_shown; index++)
         add_optimum_rows(work, &work->summary->groups[work->sweep->first_point + index]);
     if (shows_whole(work))
@@ -182,8 +177,8 @@ static void add_pair_rows(const table_work *work, const group_summary *group) {
 
 static phrase make_pairs(const table_work *work) {
     work->cells->alignment = "llrrrrrrl";
-    add_headings(work, (const char *[]){"point", "pair", "ratio", "95% interval", "wins", "ties",
-                                        "losses", "p (Holm)", "better", NULL});
+    text_table_add_each(work->cells, "point", "pair", "ratio", "95% interval", "wins", "ties",
+                        "losses", "p (Holm)", "better");
     phrase caption = phrase_of("Paired ratios of %s, on the same cases; below 1 favours the first.",
                                work->summary->terms.measure);
     if (work->whole->is_setting) {
@@ -198,7 +193,7 @@ static phrase make_pairs(const table_work *work) {
 
 static phrase make_worst(const table_work *work) {
     work->cells->alignment = "lrll";
-    add_headings(work, (const char *[]){"algorithm", "ratio", "point", "command", NULL});
+    text_table_add_each(work->cells, "algorithm", "ratio", "point", "command");
     bool staged = false;
     for (int index = 0; index < work->summary->layout->algorithm_count; index++) {
         const algorithm_summary *own = &work->whole->algorithms[index];

@@ -34,6 +34,11 @@ void text_table_add(text_table *table, const char *format, ...) {
     free(text);
 }
 
+void text_table_add_list(text_table *table, const char *const *texts) {
+    for (; *texts; texts++)
+        text_table_add(table, "%s", *texts);
+}
+
 bool text_table_write(text_table *table, FILE *stream, lpcp_error *error) {
     int columns = (int)strlen(table->alignment), spaces = 0;
     const char *text = table->cells.data;

@@ -19,6 +19,11 @@ typedef struct {
 /* Control characters in the text are shown as "?", so a name cannot drive the terminal. */
 void text_table_add(text_table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Adds a cell for each text. */
+#define text_table_add_each(table, ...) \
+    text_table_add_list(table, (const char *const[]){__VA_ARGS__, NULL})
+void text_table_add_list(text_table *table, const char *const *texts);
+
 /* Writes the table, and frees it. */
 bool text_table_write(text_table *table, FILE *stream, lpcp_error *error);
 

@@ -5,6 +5,7 @@
 #include "results/assemble.h"
 #include "results/bytes.h"
 #include "results/claim.h"
+#include "results/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +36,7 @@ static bool spool_output(merger *merge, lpcp_error *error) {
     if (earlier->journal.size == 0)
         return !earlier->table || table_spool(earlier->table, &merge->spool, NULL, error) ||
                suggest_overwrite(error);
-    results_table *table = stored_snapshot(merge->claim.paths.file, error);
+    results_table *table = reader_open(merge->claim.paths.file, error);
     bool ok = table && table_spool(table, &merge->spool, NULL, error);
     table_close(table);
     return ok || suggest_overwrite(error);
@@ -74,7 +75,7 @@ static bool fit_part(merger *merge, results_layout *part, const char *path, lpcp
 static bool spool_parts(merger *merge, lpcp_error *error) {
     bool ok = true;
     for (int part = 0; ok && part < merge->part_count; part++) {
-        results_table *table = stored_snapshot(merge->parts[part], error);
+        results_table *table = reader_open(merge->parts[part], error);
         if (!table)
             return false;
         merge->numbers[part] = (shard_number){table->layout.shard, table->layout.shards};

@@ -1,49 +1,87 @@
 #include "results/reader.h"
 
+#include "results/assemble.h"
+#include "results/lock.h"
 #include "results/stored.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-struct results_reader {
-    results_table *table;
-};
-
-results_reader *reader_open(const char *path, lpcp_error *error) {
-    results_reader *reader = malloc(sizeof *reader);
-    if (!reader) {
+/* Lays the journal over the file, in a temporary one. */
+static results_table *consolidate(const stored_results *stored, const char *path,
+                                  lpcp_error *error) {
+    const char *folder = getenv("TMPDIR");
+    char *scratch;
+    if (asprintf(&scratch, "%s/lpcp-%s.h5", folder && *folder ? folder : "/tmp",
+                 unique_token().text) < 0) {
         error_set(error, LPCP_NO_MEMORY, "out of memory");
         return NULL;
     }
-    reader->table = stored_snapshot(path, error);
-    if (reader->table)
-        return reader;
-    free(reader);
-    return NULL;
+    assembly_plan plan = {
+        .layout = stored->layout, .spool = NO_JOURNAL, .journal = stored->journal};
+    results_draft draft = {0};
+    results_table *table = NULL;
+    if ((!stored->table || (journal_open_scratch(&plan.spool, scratch, error) &&
+                            table_spool(stored->table, &plan.spool, NULL, error))) &&
+        draft_create(&draft, scratch, false, error) && assemble(&plan, &draft, error)) {
+        table = table_open(draft.file, path, error);
+        draft.file = 0;
+    } else if (error->code == LPCP_SYSTEM_FAILED) {
+        error_append(error, " (an unfinished run is read through a copy in TMPDIR)");
+    }
+    draft_close(&draft);
+    journal_close(&plan.spool);
+    free(scratch);
+    return table;
+}
+
+results_reader *reader_open(const char *path, lpcp_error *error) {
+    results_paths paths;
+    stored_results stored = NOTHING_STORED;
+    results_table *table = NULL;
+    if (!paths_make(&paths, path, error) || !stored_open(&stored, &paths, NULL, error))
+        goto done;
+    if (!stored.layout && stored.journal.descriptor < 0) {
+        error_set(error, LPCP_BAD_INPUT, "%s: %s", path,
+                  access(paths.file, F_OK) == 0 ? "the file is empty"
+                                                : "cannot open: No such file or directory");
+    } else if (!stored.layout) {
+        error_set(error, LPCP_BAD_INPUT,
+                  "%s: the journal does not say what study it holds; run the job again to mend it",
+                  paths.journal);
+    } else if (stored.journal.size > 0) {
+        table = consolidate(&stored, paths.file, error);
+    } else {
+        table = stored.table;
+        stored.table = NULL;
+    }
+done:
+    stored_close(&stored);
+    paths_free(&paths);
+    return table;
 }
 
 void reader_close(results_reader *reader) {
-    if (reader)
-        table_close(reader->table);
-    free(reader);
+    table_close(reader);
 }
 
 const results_layout *reader_layout(const results_reader *reader) {
-    return &reader->table->layout;
+    return &reader->layout;
 }
 
 bool reader_is_complete(const results_reader *reader) {
-    return reader->table->complete;
+    return reader->complete;
 }
 
 const cJSON *reader_runs(const results_reader *reader) {
-    return reader->table->runs;
+    return reader->runs;
 }
 
 const cJSON *reader_failures(const results_reader *reader) {
-    return reader->table->failures;
+    return reader->failures;
 }
 
 bool reader_column(results_reader *reader, row_span span, int column, double *values,
                    lpcp_error *error) {
-    return table_column(reader->table, span, column, values, error);
+    return table_column(reader, span, column, values, error);
 }

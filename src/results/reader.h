@@ -4,7 +4,8 @@
 
 #include "results/record.h"
 
-typedef struct results_reader results_reader;
+/* A table, without table.h and so without HDF5's headers. */
+typedef struct results_table results_reader;
 
 /* A snapshot. It takes no lock and changes nothing beside `path`, so a run may be in progress. */
 results_reader *reader_open(const char *path, lpcp_error *error);

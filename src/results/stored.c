@@ -1,8 +1,6 @@
 #include "results/stored.h"
 
 #include "base/file.h"
-#include "results/assemble.h"
-#include "results/lock.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -148,57 +146,4 @@ bool stored_check_growth(const stored_results *stored, growth change, stop_test 
     bool ok = stored_progress(stored, &checked, stop, error) && growth_check(&change, error);
     progress_free(&checked);
     return ok;
-}
-
-static results_table *consolidate(const stored_results *stored, const char *path,
-                                  lpcp_error *error) {
-    const char *folder = getenv("TMPDIR");
-    char *scratch;
-    if (asprintf(&scratch, "%s/lpcp-%s.h5", folder && *folder ? folder : "/tmp",
-                 unique_token().text) < 0) {
-        error_set(error, LPCP_NO_MEMORY, "out of memory");
-        return NULL;
-    }
-    assembly_plan plan = {
-        .layout = stored->layout, .spool = NO_JOURNAL, .journal = stored->journal};
-    results_draft draft = {0};
-    results_table *table = NULL;
-    if ((!stored->table || (journal_open_scratch(&plan.spool, scratch, error) &&
-                            table_spool(stored->table, &plan.spool, NULL, error))) &&
-        draft_create(&draft, scratch, false, error) && assemble(&plan, &draft, error)) {
-        table = table_open(draft.file, path, error);
-        draft.file = 0;
-    } else if (error->code == LPCP_SYSTEM_FAILED) {
-        error_append(error, " (an unfinished run is read through a copy in TMPDIR)");
-    }
-    draft_close(&draft);
-    journal_close(&plan.spool);
-    free(scratch);
-    return table;
-}
-
-results_table *stored_snapshot(const char *path, lpcp_error *error) {
-    results_paths paths;
-    stored_results stored = NOTHING_STORED;
-    results_table *table = NULL;
-    if (!paths_make(&paths, path, error) || !stored_open(&stored, &paths, NULL, error))
-        goto done;
-    if (!stored.layout && stored.journal.descriptor < 0) {
-        error_set(error, LPCP_BAD_INPUT, "%s: %s", path,
-                  access(paths.file, F_OK) == 0 ? "the file is empty"
-                                                : "cannot open: No such file or directory");
-    } else if (!stored.layout) {
-        error_set(error, LPCP_BAD_INPUT,
-                  "%s: the journal does not say what study it holds; run the job again to mend it",
-                  paths.journal);
-    } else if (stored.journal.size > 0) {
-        table = consolidate(&stored, paths.file, error);
-    } else {
-        table = stored.table;
-        stored.table = NULL;
-    }
-done:
-    stored_close(&stored);
-    paths_free(&paths);
-    return table;
 }

@@ -50,7 +50,4 @@ bool stored_check_growth(const stored_results *stored, growth change, stop_test 
 /* Adds, to a refusal of what is stored, how to discard it. Always false. */
 bool suggest_overwrite(lpcp_error *error);
 
-/* The results as one table; if there is a journal, a temporary one. They must exist. */
-results_table *stored_snapshot(const char *path, lpcp_error *error);
-
 #endif

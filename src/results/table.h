@@ -8,7 +8,7 @@
 
 typedef struct column_cache column_cache;
 
-typedef struct {
+typedef struct results_table {
     char *path;
     hid_t file;
     results_layout layout;

@@ -6,7 +6,7 @@
 
 enum { MOST_CASE_COLUMNS = ROW_WIDTH + FILE_ROLES };
 
-bool columns_include(const study_column *columns, int count, const char *name) {
+static bool columns_include(const study_column *columns, int count, const char *name) {
     for (int index = 0; index < count; index++)
         if (strcmp(columns[index].name, name) == 0)
             return true;

@@ -20,8 +20,6 @@ typedef struct {
 /* A row holds its kind's own columns, and then parameters. */
 enum { MOST_OWN_COLUMNS = 10, ROW_WIDTH = MOST_OWN_COLUMNS + SLOT_COUNT };
 
-bool columns_include(const study_column *columns, int count, const char *name);
-
 /* Lists the numeric slots that are not among the kind's own columns. Returns how many. */
 int parameter_columns(const study_kind *kind, const case_source *source, int slots[SLOT_COUNT]);
 

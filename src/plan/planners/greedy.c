@@ -3,16 +3,8 @@
 
 static const parameter OPTIONS[] = {POLICY_PARAMETER};
 
-static bool book_in_order(timetable *table, int node, lpcp_error *error) {
-    for (int module = 0; module < table->graph->module_count; module++)
-        if (!timetable_book(table, timetable_earliest(table, module, node), error))
-            return false;
-    return true;
-}
-
 static bool fill_greedily(timetable *table, const planner_call *call, lpcp_error *error) {
-    (void)call;
-    return book_in_order(table, ANY_NODE, error);
+    return timetable_book_in_order(table, 0, call->graph->module_count, ANY_NODE, error);
 }
 
 /* Of the nodes that can run the most modules, the one that takes the least time for each core. */
@@ -34,7 +26,7 @@ static bool fill_fastest_node(timetable *table, const planner_call *call, lpcp_e
             least = total;
         }
     }
-    return book_in_order(table, fastest, error);
+    return timetable_book_in_order(table, 0, graph->module_count, fastest, error);
 }
 
 static bool run_greedy(planner_call *call, lpcp_error *error) {

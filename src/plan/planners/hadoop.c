@@ -2,7 +2,7 @@
  * preferring a block on its own node, and then on its rack. It knows nothing of speeds, so it is
  * run inside the simulator, where a slow slot simply comes free less often. */
 #include "lp/kernels.h"
-#include "plan/planners/timetable.h"
+#include "plan/planners/policy.h"
 #include "plan/simulation.h"
 
 #include <string.h>

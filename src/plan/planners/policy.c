@@ -1,6 +1,6 @@
-/* One policy on every node, with the mapping of modules to nodes held fixed. */
+#include "plan/planners/policy.h"
+
 #include "lp/kernels.h"
-#include "plan/planners/timetable.h"
 
 const char *const POLICY_CHOICES[] = {"planned", "fcfs", "round-robin", "shares", NULL};
 

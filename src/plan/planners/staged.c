@@ -159,11 +159,8 @@ static bool book_part(stage_planner *state, lpcp_error *error) {
 }
 
 static bool book_greedily(const stage_planner *state, lpcp_error *error) {
-    for (int module = state->first; module < state->first + state->count; module++)
-        if (!timetable_book(state->table, timetable_earliest(state->table, module, ANY_NODE),
-                            error))
-            return false;
-    return true;
+    return timetable_book_in_order(state->table, state->first, state->first + state->count,
+                                   ANY_NODE, error);
 }
 
 static bool plan_part(stage_planner *state, lpcp_error *error) {

@@ -138,6 +138,13 @@ bool timetable_book(timetable *table, booking chosen, lpcp_error *error) {
     return true;
 }
 
+bool timetable_book_in_order(timetable *table, int first, int end, int node, lpcp_error *error) {
+    for (int module = first; module < end; module++)
+        if (!timetable_book(table, timetable_earliest(table, module, node), error))
+            return false;
+    return true;
+}
+
 /* Every module comes after its inputs in this order, even where they take no time. */
 static int by_time(const void *left, const void *right) {
     const booking *one = left, *other = right;

@@ -5,7 +5,7 @@
 #ifndef LPCP_PLAN_PLANNERS_TIMETABLE_H
 #define LPCP_PLAN_PLANNERS_TIMETABLE_H
 
-#include "plan/planner.h"
+#include "plan/planners/policy.h"
 
 typedef struct {
     double start, end;
@@ -37,17 +37,6 @@ typedef struct {
 
 enum { ANY_NODE = -1 };
 
-/* The first option of every planner but `best`. */
-enum { POLICY_OPTION };
-extern const char *const POLICY_CHOICES[];
-#define POLICY_PARAMETER                                                                       \
-    {                                                                                          \
-        "policy", PARAMETER_CHOICE, 0, 0, 0,                                                   \
-            "keep each module's node, give it a container of its own, and set this policy on " \
-            "every node",                                                                      \
-            POLICY_CHOICES                                                                     \
-    }
-
 /* Runs a planner: `fill` books every module, and the timetable becomes the call's plan. */
 bool timetable_plan(planner_call *call,
                     bool (*fill)(timetable *table, const planner_call *call, lpcp_error *error),
@@ -66,7 +55,7 @@ booking timetable_on_core(timetable *table, int module, int core);
 
 bool timetable_book(timetable *table, booking chosen, lpcp_error *error);
 
-/* Applies POLICY_OPTION to the call's finished plan. */
-void impose_policy(const planner_call *call);
+/* Books each module from `first` up to `end`, in turn, where timetable_earliest says. */
+bool timetable_book_in_order(timetable *table, int first, int end, int node, lpcp_error *error);
 
 #endif

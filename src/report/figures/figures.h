@@ -37,7 +37,7 @@ bool drawing_read(const sweep_drawing *sweep, int group, double *values, lpcp_er
 /* "makespan / T*". */
 phrase ratio_title(const study_summary *summary);
 
-/* "makespan of lpcp / makespan of greedy". */
+/* "makespan, lpcp / greedy". */
 phrase paired_title(const study_summary *summary);
 
 /* "jobs per machine". */

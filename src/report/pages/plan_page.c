@@ -44,11 +44,9 @@ static bool draw_comparison(const plan_answer *answer, const plan_comparison *co
 
 static bool write_comparison(const plan_answer *answer, const plan_comparison *comparison,
                              FILE *stream, lpcp_error *error) {
-    static const char *const HEADINGS[] = {"planner", "delay (s)", "over the bound",
-                                           "over this plan", "time to plan"};
     text_table table = {.alignment = "lrrrr"};
-    for (int column = 0; column < COUNT_OF(HEADINGS); column++)
-        text_table_add(&table, "%s", HEADINGS[column]);
+    text_table_add_each(&table, "planner", "delay (s)", "over the bound", "over this plan",
+                        "time to plan");
     for (const compared_plan *plan = comparison->plans;
          plan < comparison->plans + comparison->count; plan++) {
         if (isinf(plan->delay)) {

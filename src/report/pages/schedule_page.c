@@ -123,10 +123,7 @@ static phrase headline_of(const matrix_solution *solution) {
 
 static bool write_loads(const schedule_view *view, FILE *stream, lpcp_error *error) {
     text_table table = {.alignment = "lrrl"};
-    text_table_add(&table, "machine");
-    text_table_add(&table, "jobs");
-    text_table_add(&table, "load");
-    text_table_add(&table, "runs");
+    text_table_add_each(&table, "machine", "jobs", "load", "runs");
     for (const machine_row *row = view->rows; row < view->rows + view->count; row++) {
         text_table_add(&table, "%s", row->name.text);
         text_table_add(&table, "%s", number_grouped(row->jobs).text);

@@ -95,8 +95,7 @@ static bool write_list(const cJSON *list, const char *const *keys, int most, con
     while (keys[columns])
         columns++;
     text_table table = {.alignment = LEFT + strlen(LEFT) - columns};
-    for (int column = 0; column < columns; column++)
-        text_table_add(&table, "%s", keys[column]);
+    text_table_add_list(&table, keys);
     for (int row = 0; row < count && row < most; row++)
         for (int column = 0; column < columns; column++)
             text_table_add(&table, "%s",
@@ -118,8 +117,7 @@ static void add_identity(text_table *table, const char *name, const cJSON *ident
 
 static bool write_identities(const results_layout *layout, FILE *stream, lpcp_error *error) {
     text_table table = {.alignment = "ll"};
-    text_table_add(&table, "part");
-    text_table_add(&table, "settings");
+    text_table_add_each(&table, "part", "settings");
     add_identity(&table, "the study", json_get(layout->manifest, "identity"));
     for (int index = 0; index < layout->algorithm_count; index++)
         add_identity(&table, layout->algorithms[index].label, layout->algorithms[index].identity);

@@ -153,9 +153,7 @@ static bool describe_case(const workflow_workspace *space, double *values, lpcp_
     values[CASE_TASKS] = space->flow.task_count;
     values[CASE_MODULES] = space->graph.module_count;
     values[CASE_NODES] = space->cluster.node_count;
-    values[CASE_CORES] = 0;
-    for (int node = 0; node < space->cluster.node_count; node++)
-        values[CASE_CORES] += space->cluster.nodes[node].cores;
+    values[CASE_CORES] = space->cluster.core_count;
     values[CASE_WARNED] = space->flow.warning != NULL;
     double start = clock_seconds(), bound;
     if (!plan_lower_bound(&space->graph, &bound, error))
@@ -210,10 +208,8 @@ static bool run(case_runner *runner, const case_request *request, lpcp_error *er
 static bool write_case(const study *plan, case_id id, int stage, FILE *stream, lpcp_error *error) {
     (void)stage;
     workflow flow = {0};
-    bool ok = case_workflow(plan, id, &flow, error);
-    cJSON *document = ok ? workflow_to_json(&flow) : NULL;
-    ok = ok && (document ? json_write(document, stream, error) : fail_memory(error));
-    cJSON_Delete(document);
+    bool ok = case_workflow(plan, id, &flow, error) &&
+              json_write_and_delete(workflow_to_json(&flow), stream, error);
     workflow_free(&flow);
     return ok;
 }

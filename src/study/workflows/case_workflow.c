@@ -69,7 +69,6 @@ static bool draw_workflow(const study *plan, case_id id, const workflow_family *
 bool case_workflow(const study *plan, case_id id, workflow *flow, lpcp_error *error) {
     const study_point *point = &plan->points[id.point];
     workflow_free(flow);
-    *flow = (workflow){0};
     if (point->sweep->source.family)
         return draw_workflow(plan, id, point->sweep->source.family, flow, error);
     const study_file *file = &point->files[FILE_OF_CASE];
@@ -84,7 +83,6 @@ bool case_workflow(const study *plan, case_id id, workflow *flow, lpcp_error *er
 bool case_cluster(const study *plan, case_id id, compute_cluster *cluster, lpcp_error *error) {
     const study_file *file = &plan->points[id.point].files[FILE_OF_CLUSTER];
     cluster_free(cluster);
-    *cluster = (compute_cluster){0};
     byte_buffer text = {0};
     cJSON *document = study_read_file(plan, file, WORKFLOW_MAX_BYTES, &text, error)
                           ? json_parse(text.data, text.size, file->name, error)
