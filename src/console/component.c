@@ -145,10 +145,7 @@ bool component_read(const cJSON *object, memory_pool *pool, component_definition
            task_visit_texts(task, refuse_expression, NULL, error) && check_named_files(task, error);
 }
 
-path_text component_folder(const request *asked, const char *name) {
-    return path_join(path_join(asked->server->folder.text, "components").text, name);
-}
-
 path_text component_version_folder(const request *asked, const char *name, long long version) {
-    return path_join(component_folder(asked, name).text, number_exact((double)version).text);
+    path_text components = path_join(asked->server->folder.text, "components");
+    return path_join(path_join(components.text, name).text, number_exact((double)version).text);
 }

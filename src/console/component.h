@@ -29,13 +29,7 @@ typedef struct {
 bool component_read(const cJSON *object, memory_pool *pool, component_definition *definition,
                     lpcp_error *error);
 
-/* Holds a folder of files for its newest version, and one for its approved one. */
-path_text component_folder(const request *asked, const char *name);
+/* Only its newest version and its approved one have their folders of files. */
 path_text component_version_folder(const request *asked, const char *name, long long version);
-
-/* Commits, and then removes the files of every other version. */
-bool component_tidy(request *asked, const char *name);
-
-bool component_reply(request *asked, const char *name);
 
 #endif

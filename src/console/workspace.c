@@ -82,11 +82,8 @@ bool workspace_lock(request *asked, bool alone, int *lock) {
 /* A hard link takes no more room, and an upload replaces a file without writing in it. */
 static bool deliver_file(request *asked, job_id id, const char *folder, const attempt_file *file) {
     path_text kept = path_join(store_results_path(asked->store, id).text, file->path);
-    path_text place = path_join(folder, file->path), parent = place;
-    char *slash = strrchr(parent.text, '/');
-    if (slash)
-        *slash = '\0';
-    return folder_make(parent.text, &asked->error) &&
+    path_text place = path_join(folder, file->path);
+    return folder_make(path_parent(place.text).text, &asked->error) &&
            (link(kept.text, place.text) == 0 || errno == EEXIST ||
             blob_copy_out(store_blobs(asked->store), &file->checksum, place.text, file->executable,
                           &asked->error));

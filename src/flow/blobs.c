@@ -65,7 +65,7 @@ bool blob_checksum_of_file(const char *path, blob_checksum *checksum, lpcp_error
     return ok;
 }
 
-blob_location blob_path(const char *folder, const blob_checksum *checksum) {
+path_text blob_path(const char *folder, const blob_checksum *checksum) {
     return path_join(folder, checksum->text);
 }
 
@@ -129,18 +129,6 @@ void blob_remove_old_drafts(const char *folder) {
     folder_remove_older(path_join(folder, "drafts").text, DRAFT_LIFE_S);
 }
 
-bool blob_add_bytes(const char *folder, const void *data, size_t size, blob_checksum *checksum,
-                    lpcp_error *error) {
-    *checksum = blob_checksum_of(data, size);
-    if (blob_exists(folder, checksum, (long long)size))
-        return true;
-    blob_draft *draft = blob_draft_open(folder, error);
-    bool ok =
-        draft && blob_draft_write(draft, data, size, error) && keep_as(draft, checksum, error);
-    blob_draft_free(draft);
-    return ok;
-}
-
 static bool add_open_file(const char *folder, int source, blob_checksum *checksum, long long *size,
                           lpcp_error *error) {
     struct stat status;
@@ -171,10 +159,7 @@ bool blob_add_file(const char *folder, const char *path, blob_checksum *checksum
 }
 
 static int create_anew(const char *path, bool executable, lpcp_error *error) {
-    path_text parent;
-    const char *slash = strrchr(path, '/');
-    snprintf(parent.text, sizeof parent.text, "%.*s", slash ? (int)(slash - path) : 0, path);
-    if (parent.text[0] && !folder_make(parent.text, error))
+    if (strchr(path, '/') && !folder_make(path_parent(path).text, error))
         return -1;
     unlink(path);
     int target = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, executable ? 0777 : 0666);
@@ -205,7 +190,7 @@ static bool copy_checked(int source, const char *blob, const blob_checksum *chec
 
 bool blob_copy_out(const char *folder, const blob_checksum *checksum, const char *path,
                    bool executable, lpcp_error *error) {
-    blob_location blob = blob_path(folder, checksum);
+    path_text blob = blob_path(folder, checksum);
     int source = open(blob.text, O_RDONLY | O_CLOEXEC);
     if (source < 0)
         return fail_errno(error, LPCP_SYSTEM_FAILED, "%s: cannot open its stored copy, %s", path,

@@ -10,18 +10,14 @@ typedef struct {
     char text[65]; /* BLAKE2b-256, in hexadecimal */
 } blob_checksum;
 
-typedef path_text blob_location;
-
 blob_checksum blob_checksum_of(const void *data, size_t size);
 bool blob_checksum_of_file(const char *path, blob_checksum *checksum, lpcp_error *error);
-blob_location blob_path(const char *folder, const blob_checksum *checksum);
+path_text blob_path(const char *folder, const blob_checksum *checksum);
 bool blob_exists(const char *folder, const blob_checksum *checksum, long long size);
 
-/* Each copies the content in, unless it is there, and makes the folder if need be. */
+/* Copies the content in, unless it is there, and makes the folder if need be. */
 bool blob_add_file(const char *folder, const char *path, blob_checksum *checksum, long long *size,
                    lpcp_error *error);
-bool blob_add_bytes(const char *folder, const void *data, size_t size, blob_checksum *checksum,
-                    lpcp_error *error);
 
 /* Writes a copy that may be changed, making the folders on the way to it. */
 bool blob_copy_out(const char *folder, const blob_checksum *checksum, const char *path,

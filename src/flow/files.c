@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +24,25 @@ bool path_is_within(const char *path, const char *folder) {
     while (length > 0 && folder[length - 1] == '/')
         length--;
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+bool path_is_uri(const char *path) {
+    size_t scheme =
+        strspn(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+.-");
+    return isalpha((unsigned char)*path) && strncmp(path + scheme, ":/", 2) == 0;
+}
+
+bool name_is_dots(const char *name) {
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
+
+path_text path_parent(const char *path) {
+    const char *slash = strrchr(path, '/');
+    path_text parent = {"."};
+    if (slash)
+        snprintf(parent.text, sizeof parent.text, "%.*s", slash > path ? (int)(slash - path) : 1,
+                 path);
+    return parent;
 }
 
 bool path_exists(const char *path) {
@@ -71,7 +91,7 @@ static int empty_folder(int parent, const char *name, double deadline) {
     DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
     int cause = folder ? 0 : errno;
     for (struct dirent *entry; folder && !cause && (entry = readdir(folder));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+        if (name_is_dots(entry->d_name))
             continue;
         cause = remove_entry(descriptor, entry->d_name, deadline);
         if (!cause && clock_seconds() > deadline)

@@ -18,6 +18,15 @@ path_text path_join(const char *folder, const char *name);
 /* Whether `path` is `folder` or is under it, by their texts alone. */
 bool path_is_within(const char *path, const char *folder);
 
+/* Whether it starts with a scheme, as "hdfs://" does. */
+bool path_is_uri(const char *path);
+
+/* Whether a folder's entry is "." or "..". */
+bool name_is_dots(const char *name);
+
+/* The folder that holds it, by its text alone: "a/b" for "a/b/c", and "." for "c". */
+path_text path_parent(const char *path);
+
 bool path_exists(const char *path);
 
 /* False, with errno set, unless all of it was written. */

@@ -225,10 +225,8 @@ static bool walk_workflow(site_timetable *table, const snapshot *taken, const ch
                               .kept = &taken->tasks[at],
                               .id = written->id,
                               .unsettled = written->after_count};
-        if (outer->id) {
-            path_text id = path_join(outer->id, written->id);
-            ok = (task->id = pool_text(pool, id.text, strlen(id.text), error)) != NULL;
-        }
+        if (outer->id)
+            ok = (task->id = pool_format(pool, error, "%s/%s", outer->id, written->id)) != NULL;
         ok = ok && (task->unsettled > 0 || settle(&walk, task, error));
     }
     while (ok && walk.waiting_count > 0)

@@ -79,10 +79,11 @@ static bool add_inputs(const site_timetable *table, const walked_task *task, int
     for (const supply *input = task->inputs; input; input = input->next) {
         const output_source *source = input->source;
         for (int at = 0; source->site != site && at < source->outputs.count; at++) {
-            path_text path = path_join(source->id, source->outputs.items[at].path);
+            const char *path = pool_format(&preview->pool, error, "%s/%s", source->id,
+                                           source->outputs.items[at].path);
             previewed_crossing crossing = {
                 task->id, table->sites->sites[site].name,
-                "input",  pool_text(&preview->pool, path.text, strlen(path.text), error),
+                "input",  path,
                 true,     source->outputs.count == 1 ? input->bytes : NAN};
             if (!crossing.path || !add_crossing(preview, crossing, error))
                 return false;

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "flow/files.h"
 #include "flow/link/link.h"
 #include "flow/task_types.h"
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/parameter.h"
 #include "base/text.h"
+#include "flow/files.h"
 #include "workflow/name_table.h"
 #include "workflow/values.h"
 
@@ -33,12 +34,6 @@ enum { NOT_GIVEN = -1 };
 static const parameter LAYOUT = {"layout", PARAMETER_CHOICE, NOT_GIVEN, 0, 0, NULL, SHARED_LAYOUTS};
 static const parameter MOVABLE = {.name = "movable", .kind = PARAMETER_FLAG};
 static const parameter SIZE = {"size_mb", PARAMETER_REAL, NOT_GIVEN, 0, 1e15, NULL, NULL};
-
-bool path_is_uri(const char *path) {
-    size_t scheme =
-        strspn(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+.-");
-    return isalpha((unsigned char)*path) && strncmp(path + scheme, ":/", 2) == 0;
-}
 
 const char *text_map_find(const text_map *map, const char *name) {
     for (int at = 0; at < map->count; at++)
@@ -281,20 +276,14 @@ bool sites_from_json(cJSON *document, site_list *list, lpcp_error *error) {
     return document ? read_document(NULL, list, error) : fail_memory(error);
 }
 
-static bool find_folder(const char *path, char folder[PATH_MAX], lpcp_error *error) {
-    const char *slash = strrchr(path, '/');
-    char given[PATH_MAX];
-    snprintf(given, sizeof given, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path);
-    return realpath(given, folder) || fail_errno(error, LPCP_BAD_INPUT, "%s", path);
-}
-
 bool sites_read(const char *path, site_list *list, lpcp_error *error) {
     if (!path)
         return sites_from_json(cJSON_Parse("{\"sites\": [{\"name\": \"local\"}]}"), list, error);
     *list = (site_list){0};
     byte_buffer content = {0};
     char folder[PATH_MAX];
-    if (file_read(path, MAX_FILE_BYTES, &content, error) && find_folder(path, folder, error))
+    if (file_read(path, MAX_FILE_BYTES, &content, error) &&
+        (realpath(path_parent(path).text, folder) || fail_errno(error, LPCP_BAD_INPUT, "%s", path)))
         list->document = json_parse_utf8(content.data, content.size, path, error);
     buffer_free(&content);
     return list->document && (read_document(folder, list, error) || fail_within(error, "%s", path));

@@ -15,10 +15,10 @@ typedef struct {
     text_list ssh_options;
     int slots;
     site_executor executor;
-    const char *folder;   /* of its agent; NULL for the usual one */
-    text_map data;        /* each data set's path or URI there */
-    text_map environment; /* for every task */
-    text_map tools;       /* paths of java, hadoop, spark-submit, pig or lpcp, if not on its PATH */
+    const char *folder;           /* of its agent; NULL for the usual one */
+    text_map data;                /* each data set's path or URI there */
+    text_map environment;         /* for every task */
+    text_map tools;               /* paths of those SITE_TOOLS that are not on its PATH */
     double speed, bandwidth_mb_s; /* for predictions, until there is a history */
 } flow_site;
 
@@ -56,9 +56,6 @@ extern const char *const SITE_TOOLS[];
 
 /* The path of one of them at the site, or else its bare name. */
 const char *site_tool(const flow_site *site, const char *name);
-
-/* Whether it starts with a scheme, as "hdfs://" does. */
-bool path_is_uri(const char *path);
 
 /* NULL if there is none. */
 const char *text_map_find(const text_map *map, const char *name);

@@ -1,5 +1,6 @@
 /* The files beside a workflow that a task takes with it. */
 #include "base/file.h"
+#include "flow/files.h"
 #include "flow/task_types.h"
 #include "workflow/name_table.h"
 
@@ -34,15 +35,11 @@ bool task_path_is_sent(const char *path) {
 static char *join(memory_pool *pool, const char *folder, const char *name, lpcp_error *error) {
     if (*name == '/' || !*folder)
         return pool_text(pool, name, strlen(name), error);
-    size_t size = strlen(folder) + strlen(name) + 2;
-    char *path = pool_take(pool, size, 1, error);
-    if (path)
-        snprintf(path, size, "%s%s%s", folder, *last_part(folder) ? "/" : "", name);
-    return path;
+    return pool_format(pool, error, "%s%s%s", folder, *last_part(folder) ? "/" : "", name);
 }
 
 static int is_not_dots(const struct dirent *entry) {
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+    return !name_is_dots(entry->d_name);
 }
 
 static bool add_path(file_gatherer *found, task_file file, int depth, lpcp_error *error);

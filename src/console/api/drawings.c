@@ -10,16 +10,11 @@
 
 typedef bool submission_step(request *asked, const job_submission *submission);
 
-static expansion as_the_caller(request *asked, expansion_purpose purpose) {
-    return (expansion){
-        .asked = asked, .purpose = purpose, .is_public_only = asked->caller.role < ROLE_DEVELOPER};
-}
-
 bool drawing_check(request *asked) {
     if (!body_takes(asked, "workflow"))
         return false;
     cJSON *whole = cJSON_CreateObject();
-    expansion work = as_the_caller(asked, TO_CHECK);
+    expansion work = expansion_for_caller(asked, TO_CHECK);
     work.faults = cJSON_AddArrayToObject(whole, "faults");
     bool ok = (work.faults || fail_memory(&asked->error)) &&
               expansion_make(&work, json_get(asked->body, "workflow"));
@@ -31,7 +26,7 @@ bool drawing_check(request *asked) {
 static bool read_drawing(request *asked, const char **folder) {
     long long id = 0;
     if (!body_takes(asked, "saved", "workflow", "folder", "parameters") ||
-        !body_whole(asked, "saved", false, 1LL << 53, &id) ||
+        !body_whole(asked, "saved", false, MAX_NUMBER, &id) ||
         !body_text(asked, "folder", false, MAX_WORKSPACE_PATH, folder))
         return false;
     if (!id == !json_get(asked->body, "workflow"))
@@ -70,7 +65,7 @@ static bool take_step(expansion *work, const char *folder, submission_step *step
 }
 
 static bool expand_and(request *asked, submission_step *step) {
-    expansion work = as_the_caller(asked, TO_RUN);
+    expansion work = expansion_for_caller(asked, TO_RUN);
     path_text folder;
     int lock = -1;
     bool ok = read_drawing(asked, &work.folder) && read_parameters(asked, &work.given);

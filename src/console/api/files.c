@@ -33,7 +33,7 @@ static int folders_first(const void *first, const void *second) {
 static bool read_entries(request *asked, DIR *folder, folder_entries *found) {
     for (const struct dirent *entry; (entry = readdir(folder));) {
         struct stat status;
-        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
+        if (name_is_dots(entry->d_name) ||
             fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
             !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode)))
             continue;
@@ -113,9 +113,7 @@ static bool check_is_free(request *asked, const path_text *place, bool overwrite
 }
 
 static bool move_into_place(request *asked, const path_text *place) {
-    path_text parent = *place;
-    *strrchr(parent.text, '/') = '\0';
-    if (!make_folders(asked, parent.text))
+    if (!make_folders(asked, path_parent(place->text).text))
         return false;
     if (rename(asked->upload.text, place->text) != 0)
         return fail_errno(&asked->error, LPCP_SYSTEM_FAILED, "%s: cannot write", place->text);

@@ -19,6 +19,10 @@ request_handler jobs_list, job_show, job_show_workflow, job_show_log, job_show_r
     job_rerun, job_delete;
 request_handler folder_list, folder_create, file_show, file_keep, file_delete;
 
+/* Commits, and then removes the files of each version but the newest and the approved one. */
+bool component_tidy(request *asked, const char *name);
+bool component_reply(request *asked, const char *name);
+
 /* SQL for a row of `users`. */
 #define USER_JSON                                                                     \
     "json_object('name', name, 'role', role, 'full_name', full_name, 'email', email," \

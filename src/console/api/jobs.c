@@ -13,8 +13,6 @@
 
 enum { USUAL_PAGE = 50, MAX_PAGE = 500, MAX_LOG_BYTES = 256000 };
 
-#define MAX_NUMBER (1LL << 53)
-
 bool jobs_list(request *asked) {
     long long limit = USUAL_PAGE;
     bool all = false;

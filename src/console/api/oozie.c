@@ -100,9 +100,7 @@ static bool put_buffer(request *asked, cJSON *object, const char *key, byte_buff
 bool oozie_write(request *asked) {
     if (!body_takes(asked, "workflow"))
         return false;
-    expansion work = {.asked = asked,
-                      .purpose = TO_EXPORT,
-                      .is_public_only = asked->caller.role < ROLE_DEVELOPER};
+    expansion work = expansion_for_caller(asked, TO_EXPORT);
     cJSON *whole = cJSON_CreateObject(), *notes = cJSON_AddArrayToObject(whole, "notes");
     byte_buffer xml = {0}, properties = {0};
     bool ok = (notes || fail_memory(&asked->error)) &&

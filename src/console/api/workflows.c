@@ -65,7 +65,7 @@ bool workflow_create(request *asked) {
 bool workflow_change(request *asked) {
     long long revision = 0;
     if (!body_takes(asked, "workflow", "folder", "revision") ||
-        !body_whole(asked, "revision", true, 1LL << 53, &revision))
+        !body_whole(asked, "revision", true, MAX_NUMBER, &revision))
         return false;
     /* What a former developer changes is no longer a developer's. */
     const sql_value *read =

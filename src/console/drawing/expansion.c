@@ -228,6 +228,11 @@ static bool expand_in_order(expansion *work) {
     return true;
 }
 
+expansion expansion_for_caller(request *asked, expansion_purpose purpose) {
+    return (expansion){
+        .asked = asked, .purpose = purpose, .is_public_only = asked->caller.role < ROLE_DEVELOPER};
+}
+
 bool expansion_make(expansion *work, const cJSON *drawing) {
     request *asked = work->asked;
     if (!cJSON_IsObject(drawing))

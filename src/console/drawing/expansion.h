@@ -31,6 +31,9 @@ typedef struct {
     path_text scratch;  /* for the job files of studies; empty until one is needed */
 } expansion;
 
+/* One that allows what the caller's role does. */
+expansion expansion_for_caller(request *asked, expansion_purpose purpose);
+
 /* Fill in the first group of fields. Free the expansion even if this fails. */
 bool expansion_make(expansion *work, const cJSON *drawing);
 void expansion_free(expansion *work);

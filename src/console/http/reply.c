@@ -78,7 +78,7 @@ static bool add_disposition(request *asked, const char *path, bool view) {
 bool reply_file(request *asked, const char *path, const char *name, bool is_result) {
     bool view = false;
     long long head = LLONG_MAX;
-    if (!query_flag(asked, "view", &view) || !query_whole(asked, "head", 0, 1LL << 53, &head))
+    if (!query_flag(asked, "view", &view) || !query_whole(asked, "head", 0, MAX_NUMBER, &head))
         return false;
     struct stat status;
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);

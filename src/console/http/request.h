@@ -58,6 +58,9 @@ bool request_wait(request *asked, void (*wait)(void *context), void *context);
 /* NULL if there is none. */
 const char *request_header(const request *asked, const char *name);
 
+/* Up to this, a double holds every whole number. */
+#define MAX_NUMBER (1LL << 53)
+
 /* Each leaves `value` alone if the query does not have it. */
 bool query_whole(request *asked, const char *name, long long least, long long most,
                  long long *value);

@@ -106,7 +106,7 @@ static bool end_unbegun(charge *attempt, attempt_state state, const char *reason
 
 /* With the lock held: so no supervisor is alive, and no other agent is deciding. */
 static bool decide(charge *attempt, int lock, lpcp_error *error) {
-    const attempt_record *record = &attempt->record;
+    const agent_record *record = &attempt->record;
     look_for_outcome(attempt);
     if (has_ended(attempt))
         return true;

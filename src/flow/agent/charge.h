@@ -10,7 +10,7 @@
 
 typedef struct charge {
     struct charge *next;
-    attempt_record record;
+    agent_record record;
     kept_message start, outcome; /* each is empty until it is known */
     file_gathering inputs;
     bool kill, release;

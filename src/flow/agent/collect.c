@@ -92,7 +92,7 @@ static bool add_file(collection *found, const char *name, const char *real, mode
         !blob_add_file(folder.text, real, &file.checksum, &file.size, error))
         return false;
     found->files[found->count++] = file;
-    blob_location blob = blob_path(folder.text, &file.checksum);
+    path_text blob = blob_path(folder.text, &file.checksum);
     utimensat(AT_FDCWD, blob.text, NULL, 0);
     /* It is the only copy. */
     return !file.stays || (sync_path(blob.text, error) && sync_path(folder.text, error));
@@ -106,7 +106,7 @@ static bool add_folder(collection *found, const char *name, const char *real, in
         return fail_errno(&found->run->failure, LPCP_BAD_INPUT, "cannot read the output %s", name);
     bool ok = true;
     for (struct dirent *entry; ok && (errno = 0, entry = readdir(folder));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+        if (!name_is_dots(entry->d_name))
             ok = add_output(found, *name ? path_join(name, entry->d_name).text : entry->d_name,
                             path_join(real, entry->d_name).text, depth + 1);
     if (ok && errno)

@@ -24,7 +24,7 @@ static bool renew_those_in_use(const char *root, const char *cache) {
     kept_message kept = {0};
     lpcp_error ignored;
     for (struct dirent *entry; (entry = readdir(attempts));) {
-        attempt_record record = record_of(root, entry->d_name);
+        agent_record record = record_of(root, entry->d_name);
         for (int at = 0; entry->d_name[0] != '.' && at < COUNT_OF(RECORDS); at++)
             if (record_read(&record, RECORDS[at], &kept, &ignored)) {
                 renew(cache, &kept.message.order.inputs);

@@ -33,7 +33,7 @@ static bool serve_here(lpcp_error *error) {
 }
 
 static bool run_batch(const char *root, const char *key, lpcp_error *error) {
-    attempt_record record = record_of(root, key);
+    agent_record record = record_of(root, key);
     return message_check_key(key, error) && supervisor_run_batch(&record, error);
 }
 

@@ -21,7 +21,7 @@ static const double KILL_WAIT_S = 30;
  * does not enforce. Unlike a session or a variable, it survives setsid and `env -i`. */
 static rlim_t mark;
 
-void processes_adopt(const attempt_record *record) {
+void processes_adopt(const agent_record *record) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     path_text folder = record_path(record, "");
     blob_checksum checksum = blob_checksum_of(folder.text, strlen(folder.text));

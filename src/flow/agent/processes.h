@@ -8,7 +8,7 @@
 
 /* From now on this process adopts the orphans among its descendants, and can find every
  * process that bears the attempt's mark, even if their supervisor has died. */
-void processes_adopt(const attempt_record *record);
+void processes_adopt(const agent_record *record);
 
 /* Only the process that runs the task marks itself and its descendants. One that follows a Slurm
  * job may be on the job's machine, and must not end with the task. */

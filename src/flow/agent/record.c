@@ -9,22 +9,22 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-attempt_record record_of(const char *root, const char *key) {
-    attempt_record record = {.root = root};
+agent_record record_of(const char *root, const char *key) {
+    agent_record record = {.root = root};
     snprintf(record.key, sizeof record.key, "%s", key);
     return record;
 }
 
-path_text record_path(const attempt_record *record, const char *name) {
+path_text record_path(const agent_record *record, const char *name) {
     path_text folder = path_join(path_join(record->root, ATTEMPTS_FOLDER).text, record->key);
     return *name ? path_join(folder.text, name) : folder;
 }
 
-path_text record_released_path(const attempt_record *record) {
+path_text record_released_path(const agent_record *record) {
     return path_join(path_join(record->root, RELEASED_FOLDER).text, record->key);
 }
 
-bool record_has(const attempt_record *record, const char *name) {
+bool record_has(const agent_record *record, const char *name) {
     return path_exists(record_path(record, name).text);
 }
 
@@ -34,7 +34,22 @@ bool record_touch(const char *path, lpcp_error *error) {
            fail_errno(error, LPCP_SYSTEM_FAILED, "%s: cannot write", path);
 }
 
-bool record_lock(const attempt_record *record, int *lock, lpcp_error *error) {
+bool record_claim(const agent_record *record) {
+    int descriptor =
+        open(record_path(record, RUNNING_FILE).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
+bool record_append(const agent_record *record, const char *name, const char *text,
+                   lpcp_error *error) {
+    path_text path = record_path(record, name);
+    FILE *file = fopen(path.text, "ae");
+    bool written = file && fputs(text, file) >= 0;
+    return (file && fclose(file) == 0 && written) ||
+           fail_errno(error, LPCP_SYSTEM_FAILED, "%s: cannot write", path.text);
+}
+
+bool record_lock(const agent_record *record, int *lock, lpcp_error *error) {
     if (!folder_make(record_path(record, "").text, error))
         return false;
     path_text path = record_path(record, "lock");
@@ -49,7 +64,7 @@ bool record_lock(const attempt_record *record, int *lock, lpcp_error *error) {
     return ok;
 }
 
-bool record_write(const attempt_record *record, const char *name, const flow_message *message,
+bool record_write(const agent_record *record, const char *name, const flow_message *message,
                   lpcp_error *error) {
     path_text path = record_path(record, name);
     byte_buffer frame = {0};
@@ -63,7 +78,7 @@ bool record_write(const attempt_record *record, const char *name, const flow_mes
     return ok;
 }
 
-bool record_read(const attempt_record *record, const char *name, kept_message *kept,
+bool record_read(const agent_record *record, const char *name, kept_message *kept,
                  lpcp_error *error) {
     path_text path = record_path(record, name);
     message_forget(kept);
@@ -73,7 +88,7 @@ bool record_read(const attempt_record *record, const char *name, kept_message *k
     return false;
 }
 
-external_id record_last_id(const attempt_record *record, const char *name) {
+external_id record_last_id(const agent_record *record, const char *name) {
     external_id id = {""};
     FILE *file = fopen(record_path(record, name).text, "re");
     if (!file)
@@ -89,7 +104,7 @@ external_id record_last_id(const attempt_record *record, const char *name) {
     return id;
 }
 
-external_id record_external_id(const attempt_record *record) {
+external_id record_external_id(const agent_record *record) {
     external_id job = record_last_id(record, JOB_FILE);
     return *job.text ? job : record_last_id(record, APPLICATIONS_FILE);
 }

@@ -28,25 +28,32 @@
 typedef struct {
     const char *root; /* the site's folder, as an absolute path without links */
     char key[MAX_KEY_LENGTH + 1];
-} attempt_record;
+} agent_record;
 
-attempt_record record_of(const char *root, const char *key);
+agent_record record_of(const char *root, const char *key);
 
 /* The name "" is the attempt's folder. */
-path_text record_path(const attempt_record *record, const char *name);
-path_text record_released_path(const attempt_record *record);
-bool record_has(const attempt_record *record, const char *name);
+path_text record_path(const agent_record *record, const char *name);
+path_text record_released_path(const agent_record *record);
+bool record_has(const agent_record *record, const char *name);
 
 /* Makes an empty file, and leaves one that exists alone. */
 bool record_touch(const char *path, lpcp_error *error);
 
+/* Makes RUNNING_FILE. Only one caller ever succeeds; the others find the cause in errno. */
+bool record_claim(const agent_record *record);
+
+/* Makes the file if need be. */
+bool record_append(const agent_record *record, const char *name, const char *text,
+                   lpcp_error *error);
+
 /* Makes the folder if need be. `*lock` is a descriptor to close, or -1 if another holds it. */
-bool record_lock(const attempt_record *record, int *lock, lpcp_error *error);
+bool record_lock(const agent_record *record, int *lock, lpcp_error *error);
 
 /* The file is whole or absent. */
-bool record_write(const attempt_record *record, const char *name, const flow_message *message,
+bool record_write(const agent_record *record, const char *name, const flow_message *message,
                   lpcp_error *error);
-bool record_read(const attempt_record *record, const char *name, kept_message *kept,
+bool record_read(const agent_record *record, const char *name, kept_message *kept,
                  lpcp_error *error);
 
 typedef struct {
@@ -54,9 +61,9 @@ typedef struct {
 } external_id;
 
 /* From the last whole line of JOB_FILE or APPLICATIONS_FILE; empty if there is none. */
-external_id record_last_id(const attempt_record *record, const char *name);
+external_id record_last_id(const agent_record *record, const char *name);
 
 /* Its Slurm job's, or else its latest application's. */
-external_id record_external_id(const attempt_record *record);
+external_id record_external_id(const agent_record *record);
 
 #endif

@@ -65,13 +65,6 @@ static void add_resources(word_list *list, const attempt_order *order) {
         add_word(list, "--time=%.0f", ceil(order->timeout_s / 60) + 1);
 }
 
-static bool write_text(const char *path, const char *text, lpcp_error *error) {
-    FILE *file = fopen(path, "ae");
-    bool written = file && fputs(text, file) >= 0;
-    return (file && fclose(file) == 0 && written) ||
-           fail_errno(error, LPCP_SYSTEM_FAILED, "%s: cannot write", path);
-}
-
 /* sbatch writes the id into the record itself, and shares the lock, so that nobody judges the
  * attempt while it is at work, whoever else has died. */
 static bool submit(slurm_job *job, int lock) {
@@ -79,7 +72,7 @@ static bool submit(slurm_job *job, int lock) {
     path_text agent;
     if (!realpath("/proc/self/exe", agent.text) || chdir(record_path(run->record, "").text) != 0)
         return fail_errno(&job->trouble, LPCP_SYSTEM_FAILED, "the agent's own files are gone");
-    if (!write_text(SCRIPT_FILE, "#!/bin/sh\nexec \"$@\"\n", &job->trouble))
+    if (!record_append(run->record, SCRIPT_FILE, "#!/bin/sh\nexec \"$@\"\n", &job->trouble))
         return false;
     word_list list = {.count = 0};
     add_word(&list, "%s", tool_path(run, "sbatch"));
@@ -122,7 +115,7 @@ static void ask_state(slurm_job *job) {
     } else if (!*job->id.text) {
         job->id = id;
         memcpy(id.text + strlen(id.text), "\n", 2);
-        write_text(record_path(job->run->record, JOB_FILE).text, id.text, &job->trouble);
+        record_append(job->run->record, JOB_FILE, id.text, &job->trouble);
     }
 }
 
@@ -137,11 +130,9 @@ static bool has_ended(const slurm_job *job) {
     return false;
 }
 
-/* A job runs its task only if it can make this file, so making it first shuts any job out. */
+/* A job runs its task only if it can make the claim, so making it first shuts any job out. */
 static bool shut_out(const slurm_job *job) {
-    int descriptor = open(record_path(job->run->record, RUNNING_FILE).text,
-                          O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    return descriptor >= 0 && close(descriptor) == 0;
+    return record_claim(job->run->record);
 }
 
 static void cancel(slurm_job *job) {
@@ -152,7 +143,7 @@ static void cancel(slurm_job *job) {
 
 /* Silence from the controller ends nothing: only the job's own result, or Slurm's word, does. */
 static void await_end(slurm_job *job) {
-    const attempt_record *record = job->run->record;
+    const agent_record *record = job->run->record;
     bool killed = false, has_result = false;
     for (double pause_s = FIRST_PAUSE_S, next_question = 0;; usleep(LOOK_US)) {
         bool was_killed = killed, had_result = has_result;

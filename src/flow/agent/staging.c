@@ -1,6 +1,5 @@
 #include "flow/agent/supervision.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,10 +80,7 @@ static const char *local_path(const char *place) {
         return NULL;
     if (strncmp(place, "file:///", strlen("file:///")) == 0)
         return place + strlen("file://");
-    const char *end = place;
-    while (isalnum((unsigned char)*end) || (end > place && *end && strchr("+.-", *end)))
-        end++;
-    return end > place && strncmp(end, ":/", 2) == 0 ? NULL : place;
+    return path_is_uri(place) ? NULL : place;
 }
 
 static bool is_precious(const supervision *run, const char *path) {

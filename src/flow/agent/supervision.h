@@ -6,7 +6,7 @@
 #include "flow/agent/task_log.h"
 
 typedef struct {
-    const attempt_record *record;
+    const agent_record *record;
     const attempt_order *order;
     const site_settings *site;
     path_text work; /* the task's folder */

@@ -17,7 +17,7 @@ bool order_uses_slurm(const flow_message *start) {
     return start->site.uses_slurm && start->order.command.count > 0;
 }
 
-static void begin(supervision *run, const attempt_record *record, const flow_message *start) {
+static void begin(supervision *run, const agent_record *record, const flow_message *start) {
     *run = (supervision){.record = record,
                          .order = &start->order,
                          .site = &start->site,
@@ -91,7 +91,7 @@ static bool conclude(supervision *run, bool ok, const char *name, lpcp_error *er
     return written;
 }
 
-static bool supervise(const attempt_record *record, const flow_message *start, int lock) {
+static bool supervise(const agent_record *record, const flow_message *start, int lock) {
     static const flow_message UNKNOWN = {.site = {.name = "?"}};
     kept_message order = {0}, result = {0};
     lpcp_error error;
@@ -132,7 +132,7 @@ static void detach(void) {
     close(nothing);
 }
 
-bool supervisor_start(const attempt_record *record, const flow_message *start, int lock,
+bool supervisor_start(const agent_record *record, const flow_message *start, int lock,
                       pid_t *process, lpcp_error *error) {
     pid_t child = fork();
     if (child == 0) {
@@ -143,13 +143,11 @@ bool supervisor_start(const attempt_record *record, const flow_message *start, i
     return child > 0 || fail_errno(error, LPCP_SYSTEM_FAILED, "cannot start its supervisor");
 }
 
-bool supervisor_run_batch(const attempt_record *record, lpcp_error *error) {
+bool supervisor_run_batch(const agent_record *record, lpcp_error *error) {
     path_text claim = record_path(record, RUNNING_FILE);
-    int descriptor = open(claim.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (descriptor < 0)
+    if (!record_claim(record))
         return fail_errno(error, LPCP_SYSTEM_FAILED, "this job may not run the task: %s",
                           claim.text);
-    close(descriptor);
     kept_message order = {0};
     if (!record_read(record, "order", &order, error))
         return false;

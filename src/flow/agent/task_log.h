@@ -10,7 +10,7 @@ enum { LOG_CAP = 16 << 20, LOG_TAIL_SIZE = 1 << 16 };
 
 /* Zeroed but for its record, it is empty. */
 typedef struct {
-    const attempt_record *record;
+    const agent_record *record;
     FILE *file;
     long long size; /* of all that it was given */
     byte_buffer tail;

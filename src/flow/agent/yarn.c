@@ -38,13 +38,9 @@ static void note_application(const supervision *run, const char *number) {
     snprintf(line.text, sizeof line.text, "application_%.*s\n", (int)(cluster + 1 + serial),
              number);
     byte_buffer list = read_applications(run);
-    FILE *file = list.data && strstr(list.data, line.text)
-                     ? NULL
-                     : fopen(record_path(run->record, APPLICATIONS_FILE).text, "ae");
-    if (file) {
-        fputs(line.text, file);
-        fclose(file);
-    }
+    lpcp_error ignored;
+    if (!list.data || !strstr(list.data, line.text))
+        record_append(run->record, APPLICATIONS_FILE, line.text, &ignored);
     buffer_free(&list);
 }
 

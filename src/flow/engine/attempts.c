@@ -86,10 +86,7 @@ static void keep_outputs(engine_core *engine, const live_job *job, const live_at
                          const attempt_report *report) {
     for (int at = 0; at < report->outputs.count; at++) {
         const attempt_file *file = &report->outputs.items[at];
-        sql_run(engine->store, "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?, ?, ?)",
-                WITH(WHOLE(attempt->id), TEXT(file->path), TEXT(file->checksum.text),
-                     WHOLE(file->size), WHOLE(file->executable),
-                     TEXT(file->stays ? attempt->target : NULL)));
+        rows_add_output(engine->store, attempt->id, file, file->stays ? attempt->target : NULL);
     }
     if (report->returned.count > 0)
         sql_run(engine->store, "UPDATE attempts SET returned = ? WHERE id = ?",

@@ -56,13 +56,6 @@ void child_start(engine_core *engine, live_job *job, const live_attempt *attempt
     job_definition_free(&inner);
 }
 
-static void keep_output(engine_core *engine, const live_attempt *attempt, const task_output *output,
-                        const char *path) {
-    sql_run(engine->store, "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?, ?, ?)",
-            WITH(WHOLE(attempt->id), TEXT(path), TEXT(output->file.checksum.text),
-                 WHOLE(output->file.size), WHOLE(output->file.executable), TEXT(output->stays_at)));
-}
-
 static bool check_declared(const char *path, const task_output *outputs, int count,
                            lpcp_error *error) {
     const char *writer = NULL;
@@ -90,12 +83,14 @@ static bool pass_outputs(engine_core *engine, const live_job *child, const live_
         if (!check_declared(task.outputs.items[declared].path, outputs, count, error))
             return false;
     for (const task_output *output = outputs; count > 0 && output < outputs + count; output++) {
-        if (task.outputs.count == 0)
-            keep_output(engine, attempt, output,
-                        ENGINE_TEXT(engine, "%s/%s", output->folder, output->file.path));
+        attempt_file file = output->file;
+        if (task.outputs.count == 0) {
+            file.path = ENGINE_TEXT(engine, "%s/%s", output->folder, file.path);
+            rows_add_output(engine->store, attempt->id, &file, output->stays_at);
+        }
         for (int declared = 0; declared < task.outputs.count; declared++)
-            if (path_is_within(output->file.path, task.outputs.items[declared].path))
-                keep_output(engine, attempt, output, output->file.path);
+            if (path_is_within(file.path, task.outputs.items[declared].path))
+                rows_add_output(engine->store, attempt->id, &file, output->stays_at);
     }
     return true;
 }

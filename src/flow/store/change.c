@@ -82,8 +82,7 @@ bool store_delete(job_store *store, job_id id, lpcp_error *error) {
         check_can_delete(store, &job);
     long long *attempts;
     const char **blobs;
-    long long definition =
-        sql_whole(store, "SELECT definition FROM jobs WHERE id = ?", WITH(WHOLE(id)));
+    long long definition = rows_definition_of(store, id);
     int blob_count = list_blobs(store, id, definition, &pool, &blobs);
     int attempt_count =
         sql_rows(store, &pool, &WHOLE_ROW, &attempts,

@@ -69,6 +69,17 @@ int rows_final_outputs(job_store *store, job_id id, memory_pool *pool, task_outp
                     WITH(WHOLE(id)));
 }
 
+void rows_add_output(job_store *store, long long attempt, const attempt_file *file,
+                     const char *stays_at) {
+    sql_run(store, "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?, ?, ?)",
+            WITH(WHOLE(attempt), TEXT(file->path), TEXT(file->checksum.text), WHOLE(file->size),
+                 WHOLE(file->executable), TEXT(stays_at)));
+}
+
+long long rows_definition_of(job_store *store, job_id id) {
+    return sql_whole(store, "SELECT definition FROM jobs WHERE id = ?", WITH(WHOLE(id)));
+}
+
 bool rows_read_definition(job_store *store, long long id, job_definition *definition) {
     typedef struct {
         const char *folder, *workflow, *sites;
@@ -82,7 +93,6 @@ bool rows_read_definition(job_store *store, long long id, job_definition *defini
                  "SELECT folder, workflow, sites FROM definitions WHERE id = ?", WITH(WHOLE(id))))
         return sql_fail(store, &error);
     definition->folder = row.folder;
-    definition->workflow_text = row.workflow;
     cJSON *sites = json_parse(row.sites, strlen(row.sites), "the stored sites", &error);
     return (sites && sites_from_json(sites, &definition->sites, &error) &&
             workflow_from_text(row.workflow, strlen(row.workflow),
@@ -92,9 +102,7 @@ bool rows_read_definition(job_store *store, long long id, job_definition *defini
 }
 
 bool rows_read_job_definition(job_store *store, job_id id, job_definition *definition) {
-    long long stored =
-        sql_whole(store, "SELECT definition FROM jobs WHERE id = ?", WITH(WHOLE(id)));
-    if (!rows_read_definition(store, stored, definition))
+    if (!rows_read_definition(store, rows_definition_of(store, id), definition))
         return false;
     definition->parameters.count =
         sql_rows(store, &definition->pool, &PAIR_ROW, &definition->parameters.items,

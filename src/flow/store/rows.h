@@ -22,6 +22,9 @@ void rows_reuse(job_store *store, job_id id, job_id previous, const workflow *fl
 /* False, and a failure, if there is no such job. */
 bool rows_find_job(job_store *store, job_id id, memory_pool *pool, job_record *job);
 
+/* 0 if there is no such job. */
+long long rows_definition_of(job_store *store, job_id id);
+
 /* All of a job_definition but its parameters. */
 bool rows_read_definition(job_store *store, long long id, job_definition *definition);
 bool rows_read_job_definition(job_store *store, job_id id, job_definition *definition);
@@ -42,13 +45,18 @@ extern const row_shape OUTPUT_ROW;
 /* Those of the job's final tasks. */
 int rows_final_outputs(job_store *store, job_id id, memory_pool *pool, task_output **outputs);
 
+/* `stays_at` is the only site that has it, or NULL. */
+void rows_add_output(job_store *store, long long attempt, const attempt_file *file,
+                     const char *stays_at);
+
 /* Names and values as the text of a JSON object. */
 const char *rows_pack(job_store *store, const text_map *map, memory_pool *pool);
 
 /* What tells one site from another, whichever sites file names it. */
 blob_checksum site_identity(const flow_site *site);
 
-/* NULL, and a failure, if memory runs out. */
+/* Unlike pool_format, it takes a NULL text, as a failed statement gives, for "". It gives NULL,
+ * and a failure, if memory runs out. */
 const char *rows_format(job_store *store, memory_pool *pool, const char *format, ...)
     PRINTF_LIKE(3, 4);
 

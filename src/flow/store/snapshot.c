@@ -84,8 +84,7 @@ static const char *locate(memory_pool *pool, const char *folder, const char *pat
                   "%.200s is not on this machine; copy it here, and give that path", path);
         return NULL;
     }
-    path_text whole = path_join(folder, path);
-    return *path == '/' ? path : pool_text(pool, whole.text, strlen(whole.text), error);
+    return *path == '/' ? path : pool_format(pool, error, "%s/%s", folder, path);
 }
 
 /* A path typed in a shell starts from that shell's folder. */
@@ -174,10 +173,8 @@ static bool read_file(level *here, const char *path, const text_map *given, lpcp
     buffer_free(&text);
     if (!ok)
         return false;
-    path_text folder, real;
-    const char *slash = strrchr(path, '/');
-    snprintf(folder.text, sizeof folder.text, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    if (!realpath(folder.text, real.text))
+    path_text real;
+    if (!realpath(path_parent(path).text, real.text))
         return fail_errno(error, LPCP_BAD_INPUT, "%s", path);
     here->folder = pool_text(&taken->pool, real.text, strlen(real.text), error);
     taken->folder = here->folder;

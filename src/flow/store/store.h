@@ -161,7 +161,6 @@ cJSON *job_details_to_json(const job_details *details);
 
 /* What the job was submitted with. */
 typedef struct {
-    const char *workflow_text;
     workflow flow;
     site_list sites;
     text_map parameters; /* every one, with defaults filled in */

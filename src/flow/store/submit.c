@@ -106,8 +106,7 @@ bool store_rerun(job_store *store, job_id previous, const char *owner, job_id *i
         rows_read_job_definition(store, previous, &definition)) {
         new_job job = {
             .flow = &definition.flow,
-            .definition =
-                sql_whole(store, "SELECT definition FROM jobs WHERE id = ?", WITH(WHOLE(previous))),
+            .definition = rows_definition_of(store, previous),
             .parameters = definition.parameters,
             .owner = owner,
             .previous = previous,
