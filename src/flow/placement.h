@@ -10,6 +10,24 @@
 bool placement_allow(const site_list *sites, const workflow_task *task, const flow_site *pinned,
                      bool *allowed, bool *at_each, lpcp_error *error);
 
+/* An output that a task reads, and that stays where it was made. */
+typedef struct {
+    const char *path; /* for messages */
+    const flow_site *site;
+    bool is_of_a_part; /* of a task on partitioned data */
+} staying_input;
+
+/* What a task's place in its job adds to its own keys. */
+typedef struct {
+    const char *outer_site; /* named by the nearest sub-workflow task around it, or NULL */
+    staying_input *inputs;
+    int input_count;
+} task_ties;
+
+/* placement_allow for a task that is ready. The engine and a preview must agree on this. */
+bool placement_allow_tied(const site_list *sites, const workflow_task *task, task_ties ties,
+                          bool *allowed, bool *at_each, lpcp_error *error);
+
 /* What is known of one task at one site. */
 typedef struct {
     bool allowed;

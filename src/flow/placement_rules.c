@@ -106,6 +106,35 @@ bool placement_allow(const site_list *sites, const workflow_task *task, const fl
     return !*at_each || check_every_part(sites, task, allowed, pinned, error);
 }
 
+/* Each part of a task on partitioned data reads what stayed at its own site. */
+static bool find_pin(const site_list *sites, task_ties ties, const bool *allowed, bool at_each,
+                     const flow_site **pinned, lpcp_error *error) {
+    const staying_input *first = NULL;
+    for (int at = 0; at < ties.input_count; at++) {
+        const staying_input *input = &ties.inputs[at];
+        if (at_each && input->is_of_a_part && allowed[input->site - sites->sites])
+            continue;
+        if (first && first->site != input->site)
+            return fail_input(error, "it reads %s, which stays at %s, and %s, which stays at %s",
+                              first->path, first->site->name, input->path, input->site->name);
+        first = input;
+    }
+    *pinned = first ? first->site : NULL;
+    return true;
+}
+
+bool placement_allow_tied(const site_list *sites, const workflow_task *task, task_ties ties,
+                          bool *allowed, bool *at_each, lpcp_error *error) {
+    workflow_task tied = *task;
+    const flow_site *pinned;
+    if (!placement_allow(sites, task, NULL, allowed, at_each, error))
+        return false;
+    if (!task->site && !*at_each)
+        tied.site = ties.outer_site;
+    return find_pin(sites, ties, allowed, *at_each, &pinned, error) &&
+           placement_allow(sites, &tied, pinned, allowed, at_each, error);
+}
+
 static double estimate_at(const task_estimate *estimate, const flow_site *site) {
     const mapreduce_job *job = &estimate->mapreduce;
     double sum = 0;

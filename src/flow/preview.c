@@ -170,6 +170,13 @@ static bool needs_a_site(const walked_task *task) {
     return task->condition.runs != RUNS_NEVER && task->written->type < TASK_WORKFLOW;
 }
 
+static bool open_inner(workflow_walk *walk, walked_task *task, lpcp_error *error) {
+    task->filled.site = task->written->site;
+    return (!task->filled.site ||
+            fill_in(walk, &(task_field){.key = "site"}, &task->filled.site, error)) &&
+           walk_workflow(walk->table, task->kept->inner, walk->owner, task, error);
+}
+
 static bool prepare(workflow_walk *walk, walked_task *task, lpcp_error *error) {
     const workflow_task *written = task->written;
     walk->current = task;
@@ -180,7 +187,7 @@ static bool prepare(workflow_walk *walk, walked_task *task, lpcp_error *error) {
         return task_type_is_control(written->type) ||
                preview_add_task(walk->table->preview, (previewed_task){.id = task->id}, error);
     if (written->type == TASK_WORKFLOW)
-        return walk_workflow(walk->table, task->kept->inner, walk->owner, task, error);
+        return open_inner(walk, task, error);
     task->outputs = task->inputs;
     return written->type != TASK_DECISION || decide(walk, task, error);
 }
@@ -221,10 +228,12 @@ static bool walk_workflow(site_timetable *table, const snapshot *taken, const ch
     for (int at = 0; ok && at < count; at++) {
         const workflow_task *written = &taken->flow.tasks[at];
         walked_task *task = &walk.tasks[at];
-        *task = (walked_task){.written = written,
-                              .kept = &taken->tasks[at],
-                              .id = written->id,
-                              .unsettled = written->after_count};
+        *task =
+            (walked_task){.written = written,
+                          .kept = &taken->tasks[at],
+                          .id = written->id,
+                          .outer_site = outer->filled.site ? outer->filled.site : outer->outer_site,
+                          .unsettled = written->after_count};
         if (outer->id)
             ok = (task->id = pool_format(pool, error, "%s/%s", outer->id, written->id)) != NULL;
         ok = ok && (task->unsettled > 0 || settle(&walk, task, error));

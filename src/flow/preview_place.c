@@ -79,6 +79,8 @@ static bool add_inputs(const site_timetable *table, const walked_task *task, int
     for (const supply *input = task->inputs; input; input = input->next) {
         const output_source *source = input->source;
         for (int at = 0; source->site != site && at < source->outputs.count; at++) {
+            if (source->outputs.items[at].stay)
+                continue; /* it is for the part at that site */
             const char *path = pool_format(&preview->pool, error, "%s/%s", source->id,
                                            source->outputs.items[at].path);
             previewed_crossing crossing = {
@@ -114,12 +116,20 @@ static bool add_crossings(const site_timetable *table, const walked_task *task,
     return ok;
 }
 
+static int count_staying(const output_source *source) {
+    int count = 0;
+    for (int at = 0; at < source->outputs.count; at++)
+        count += source->outputs.items[at].stay;
+    return count;
+}
+
 static double transfer_mb(const site_list *sites, const walked_task *task, int site) {
     double bytes = 0;
     for (int at = 0; at < task->kept->files.count; at++)
         bytes += (double)task->kept->files.items[at].size;
     for (const supply *input = task->inputs; input; input = input->next)
-        if (input->source->site != site && !isnan(input->bytes))
+        if (input->source->site != site && !isnan(input->bytes) &&
+            count_staying(input->source) < input->source->outputs.count)
             bytes += input->bytes;
     for (int at = 0; at < task->filled.data.count; at++) {
         const data_set *set = sites_find_data(sites, task->filled.data.items[at]);
@@ -129,20 +139,26 @@ static double transfer_mb(const site_list *sites, const walked_task *task, int s
     return bytes / 1e6;
 }
 
-static bool find_pin(const site_list *sites, const walked_task *task, const flow_site **pinned,
-                     lpcp_error *error) {
-    *pinned = NULL;
+static bool list_ties(ready_batch *batch, const walked_task *task, task_ties *ties,
+                      lpcp_error *error) {
+    int count = 0;
     for (const supply *input = task->inputs; input; input = input->next)
-        for (int at = 0; at < input->source->outputs.count; at++) {
-            const flow_site *site = &sites->sites[input->source->site];
-            if (!input->source->outputs.items[at].stay)
+        count += count_staying(input->source);
+    *ties = (task_ties){.outer_site = task->outer_site};
+    bool ok = POOL_ARRAY(&batch->scratch, ties->inputs, count, error);
+    for (const supply *input = task->inputs; ok && input; input = input->next) {
+        const output_source *source = input->source;
+        for (int at = 0; ok && at < source->outputs.count; at++) {
+            if (!source->outputs.items[at].stay)
                 continue;
-            if (*pinned && *pinned != site)
-                return fail_input(error, "it reads outputs that stay at both %s and %s",
-                                  (*pinned)->name, site->name);
-            *pinned = site;
+            const char *path = pool_format(&batch->scratch, error, "%s/%s", source->id,
+                                           source->outputs.items[at].path);
+            ties->inputs[ties->input_count++] =
+                (staying_input){path, &batch->table->sites->sites[source->site], source->is_part};
+            ok = path != NULL;
         }
-    return true;
+    }
+    return ok;
 }
 
 static bool add_candidate(ready_batch *batch, candidate added, lpcp_error *error) {
@@ -159,13 +175,14 @@ static bool add_candidate(ready_batch *batch, candidate added, lpcp_error *error
 
 static bool add_candidates(ready_batch *batch, walked_task *task, lpcp_error *error) {
     const site_list *sites = batch->table->sites;
-    const flow_site *pinned;
+    task_ties ties;
     placement_option *options;
     bool allowed[SITES_MAX], at_each;
-    if (!find_pin(sites, task, &pinned, error) ||
-        !placement_allow(sites, &task->filled, pinned, allowed, &at_each, error) ||
+    if (!list_ties(batch, task, &ties, error) ||
+        !placement_allow_tied(sites, &task->filled, ties, allowed, &at_each, error) ||
         !POOL_ARRAY(&batch->scratch, options, sites->site_count, error))
         return false;
+    task->runs_at_each = at_each;
     blob_checksum program = program_identity(
         task->written, task->kept->sends_program ? &task->kept->files.items[0].checksum : NULL);
     candidate added = {task, task->filled.estimate.kind == ESTIMATE_NONE ? "assumed" : "estimate",
@@ -224,6 +241,7 @@ static bool book(site_timetable *table, const candidate *chosen, int site, doubl
         return false;
     made->id = task->id;
     made->site = site;
+    made->is_part = task->runs_at_each;
     *output = (supply){made, NAN, task->outputs};
     task->outputs = output;
     double start = book_slots(table, task, site, seconds);

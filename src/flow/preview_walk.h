@@ -9,6 +9,7 @@
 typedef struct {
     const char *id;
     int site;
+    bool is_part;
     file_list outputs;
 } output_source;
 
@@ -31,6 +32,8 @@ typedef struct {
     workflow_task filled; /* as far as that can be done before the run */
     bool needs_the_run;   /* so some texts are still as they were written */
     const char *id;
+    const char *outer_site; /* as in task_ties */
+    bool runs_at_each;
     run_condition condition;
     const char *chosen_case; /* NULL if it is not known */
     supply *inputs, *outputs;

@@ -68,6 +68,21 @@ def test_an_output_that_stays_pins_its_reader_and_never_crosses(preview):
     assert column(shown, "site")["b"] == "slow" and shown["crossed"] == []
 
 
+def test_each_part_reads_what_stayed_at_its_own_site(preview, flow, tmp_path):
+    (tmp_path / "log").write_text("line\n")
+    sites = {"sites": [{"name": name, "data": {"logs": "log"}, "bandwidth_mb_s": 1}
+                       for name in ("east", "west")], "data": {"logs": "partitioned"}}
+    make = shell("make", "echo >x", data=["logs"], outputs=[{"path": "x", "stay": True}])
+    shown = preview([make, shell("use", "cat inputs/*/x && pwd >n", data=["logs"], outputs=["n"],
+                                 after=[{"task": "make", "bytes": 1e9}])], sites=sites)
+    job = json.loads(flow("run", "flow.json", "--sites", "sites.json", "--json").stdout)
+    assert crossings(shown) == crossings(job) == [("from", "east", "use", "n"),
+                                                  ("from", "west", "use", "n")]
+    assert shown["delay"] == 1 + 1
+    refusal = preview([make, task("use", after=["make"])], sites=sites, status=2)
+    assert "stays at east" in refusal and "stays at west" in refusal
+
+
 def arms(condition):
     return [task("first", 2, site="slow"),
             {"id": "pick", "type": "decision", "after": ["first"], "default": "small",
@@ -99,6 +114,17 @@ def test_a_sub_workflow_is_opened(preview, tmp_path):
     shown = preview([{"id": "sub", "type": "workflow", "program": "inner.json",
                       "properties": {"place": "slow"}}, task("z", 2, after=["sub"])])
     assert column(shown, "site") == {"sub/x": "slow", "z": "quick"} and shown["delay"] == 5
+
+
+def test_a_sub_workflow_runs_at_the_site_that_it_names(preview, flow, tmp_path):
+    (tmp_path / "leaf.json").write_text(json.dumps({"tasks": [task("x", 4)]}))
+    (tmp_path / "inner.json").write_text(json.dumps({"tasks": [
+        {"id": "deep", "type": "workflow", "program": "leaf.json"}, task("y", 4, site="quick")]}))
+    shown = preview([{"id": "sub", "type": "workflow", "program": "inner.json",
+                      "site": "${place}"}], parameters={"place": "slow"})
+    told = flow("run", "flow.json", "--sites", "sites.json").stderr
+    assert "sub/deep/x: started at slow" in told and "sub/y: started at quick" in told
+    assert column(shown, "site") == {"sub/deep/x": "slow", "sub/y": "quick"}
 
 
 def test_it_contacts_no_site_and_keeps_nothing(preview, flow, tmp_path):

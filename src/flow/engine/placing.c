@@ -24,20 +24,16 @@ typedef struct {
     int batch_size;
 } placing;
 
-/* Each part of a task on partitioned data reads what stayed at its own site. */
-static bool find_pin(const placing *work, bool at_each, const flow_site **pinned,
-                     lpcp_error *error) {
-    const task_output *first = NULL;
-    for (const task_output *input = work->inputs; input < work->inputs + work->input_count;
-         input++) {
+static bool list_ties(const placing *work, task_ties *ties, lpcp_error *error) {
+    *ties = (task_ties){.outer_site = work->job->site};
+    if (!POOL_ARRAY(&work->engine->scratch, ties->inputs, work->input_count, error))
+        return false;
+    for (int at = 0; at < work->input_count; at++) {
+        const task_output *input = &work->inputs[at];
         const flow_site *site = input->stays_at ? sites_find(work->sites, input->stays_at) : NULL;
-        if (!site || (at_each && *input->part && work->allowed[site - work->sites->sites]))
-            continue;
-        if (first && *pinned != site)
-            return fail_input(error, "it reads %s, which stays at %s, and %s, which stays at %s",
-                              first->file.path, first->stays_at, input->file.path, site->name);
-        first = input;
-        *pinned = site;
+        if (site)
+            ties->inputs[ties->input_count++] =
+                (staying_input){input->file.path, site, *input->part != '\0'};
     }
     return true;
 }
@@ -46,18 +42,14 @@ static bool allow_sites(placing *work, bool *at_each, lpcp_error *error) {
     workflow_task task = work->job->definition.flow.tasks[work->task];
     task_context context = {work->engine, work->job, work->task, NULL};
     expression_scope scope = task_scope(&context);
-    const flow_site *pinned = NULL;
+    task_ties ties;
     if (task.site && !text_substitute(task.site, &scope, &task.site, error))
         return fail_within(error, "site");
-    if (!placement_allow(work->sites, &task, NULL, work->allowed, at_each, error))
-        return false;
-    if (!task.site && !*at_each)
-        task.site = work->job->site;
     work->input_count = work->sites->site_count == 1
                             ? 0
                             : task_inputs(work->engine, work->job, work->task, &work->inputs);
-    return (work->input_count == 0 || find_pin(work, *at_each, &pinned, error)) &&
-           placement_allow(work->sites, &task, pinned, work->allowed, at_each, error);
+    return list_ties(work, &ties, error) &&
+           placement_allow_tied(work->sites, &task, ties, work->allowed, at_each, error);
 }
 
 /* Leaves out the sites that were lately down, unless that leaves none. True if the task could be
