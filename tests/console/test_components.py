@@ -128,6 +128,26 @@ def test_a_data_argument_sends_the_task_to_the_data(flow):
     assert admin.result(admin.run(task), "a/out") == "at east"
 
 
+def test_each_type_of_component_gives_its_tool_the_right_command(flow):
+    tool = flow.folder / "tool"
+    tool.write_text('#!/bin/sh\necho "$@" *.jar >out\n')
+    tool.chmod(0o755)
+    tools = dict.fromkeys(["java", "hadoop", "spark-submit", "pig"], str(tool))
+    admin = Console(flow, *write_sites(flow, {"name": "here", "tools": tools})).set_up().admin
+    files = [{"name": name, "upload": admin("POST", "uploads", name.encode())["upload"]}
+             for name in ("a.jar", "b.jar")]
+    for kind, command in {
+            "java": "-cp ./a.jar:./b.jar Main 7",
+            "mapreduce": "jar ./a.jar Main -libjars ./b.jar 7",
+            "spark": "--class Main --jars ./b.jar ./a.jar 7",
+            "pig": "-Dpig.additional.jars.uris=./b.jar -param n='7' -file ./a.jar"}.items():
+        admin("POST", "components", name=kind, definition={
+            "type": kind, "files": files, "program": "a.jar", "libraries": ["b.jar"],
+            "arguments": [{"name": "n"}], "outputs": ["out"],
+            **({} if kind == "pig" else {"main_class": "Main"})})
+        assert admin.result(admin.run(uses(kind, n=7)), "a/out") == command + " a.jar b.jar\n"
+
+
 def test_an_ordinary_user_cannot_choose_a_program(console, user, developer):
     console.publish("public", "true", arguments=[{"name": "f", "type": "file", "optional": True}])
     user("PUT", "files/own.sh", b"#!/bin/sh\n")
