@@ -131,3 +131,16 @@ def test_a_workflow_records_its_slurm_jobs_and_a_kill_cancels_them(slurm, flow, 
     assert running.wait(timeout=60) == 1 and not is_alive(task)
     assert attempts(job, "first", "external_id") == (tmp_path / "id").read_text().split()
     assert slurm.field(attempts(job, "second", "external_id")[0], "State") == "CANCELLED"
+
+
+def test_a_killed_job_is_cancelled_even_if_scancel_is_slow(slurm, tmp_path):
+    scancel = tmp_path / "scancel"
+    scancel.write_text(f'#!/bin/sh\nsleep 1\nexec {shutil.which("scancel")} "$@"\n')
+    scancel.chmod(0o755)
+    with stand_before_sbatch(tmp_path, 'exec {sbatch} "$@"') as link:
+        link.start("slow", f"echo $$ >{tmp_path}/pid; exec sleep 600")
+        read_pid(tmp_path / "pid")
+        job = job_of(link, "slow")
+        link.send(kill="slow")
+        assert link.end("slow")["state"] == "KILLED"
+    assert slurm.field(job, "State") == "CANCELLED"

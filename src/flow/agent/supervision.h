@@ -30,6 +30,9 @@ bool watch_check(supervision *run);
 /* Sleeps, and fails as soon as watch_check would. */
 bool watch_pause(supervision *run, double seconds);
 
+/* Sleeps until this process has been told to stop, or for that long. */
+void watch_await_stop(supervision *run, double seconds);
+
 /* Runs a command into the log, and then ends whatever it left behind. Fails unless its status is 0.
  * Its standard output goes to `output` instead, unless that is -1. `*exit_status` is -1 if it has
  * none. */

@@ -13,6 +13,10 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+/* A Slurm job may see a kill before scancel reaches it. If it left at once, Slurm would record it
+ * as FAILED, not as CANCELLED. */
+static const double CANCEL_WAIT_S = 3;
+
 bool order_uses_slurm(const flow_message *start) {
     return start->site.uses_slurm && start->order.command.count > 0;
 }
@@ -153,7 +157,10 @@ bool supervisor_run_batch(const agent_record *record, lpcp_error *error) {
         return false;
     supervision run;
     begin(&run, record, &order.message);
-    bool ok = conclude(&run, run_here(&run), RESULT_FILE, error) &&
+    bool ran = run_here(&run);
+    if (!ran && run.failure.code == LPCP_STOPPED)
+        watch_await_stop(&run, CANCEL_WAIT_S);
+    bool ok = conclude(&run, ran, RESULT_FILE, error) &&
               (run.report.state == ATTEMPT_SUCCEEDED ||
                fail(error, LPCP_SYSTEM_FAILED, "%s", run.failure.message));
     message_forget(&order);

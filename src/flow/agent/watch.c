@@ -77,6 +77,12 @@ bool watch_pause(supervision *run, double seconds) {
     return false;
 }
 
+void watch_await_stop(supervision *run, double seconds) {
+    double until = clock_seconds() + seconds;
+    for (int none = -1; !run->stop_signal && clock_seconds() < until;)
+        wait_a_little(run, &none, until);
+}
+
 static void end_tree(supervision *run, int *output) {
     double until = clock_seconds() + GRACE_S;
     processes_signal(SIGTERM);
