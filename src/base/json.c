@@ -1,11 +1,34 @@
 #include "base/json.h"
 
+#include "base/array.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+static const struct {
+    const char *start, *hint;
+} SLIPS[] = {
+    {"/", "JSON has no comments"},
+    {"#", "JSON has no comments"},
+    {"NaN", "JSON has no NaN"},
+    {"Infinity", "JSON has no Infinity"},
+    {"True", "write true in lower case"},
+    {"False", "write false in lower case"},
+    {"None", "write null for None"},
+    {"'", "text goes in straight double quotes"},
+    {"\xE2\x80\x9C", "text goes in straight double quotes"},
+    {"\\", "write \\\\ for a backslash"},
+    {"```", "remove the lines of backquotes"},
+};
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* cJSON stops at a fault, or one byte past it. */
 static const char *syntax_hint(const char *text, const char *place) {
     const char *before = place;
     while (before > text && strchr(" \t\r\n}]", before[-1]))
@@ -14,9 +37,54 @@ static const char *syntax_hint(const char *text, const char *place) {
         return "a comma with nothing after it";
     if (*place == '\0')
         return "the text ends too soon";
-    if (*place == '/' || *place == '#' || (place > text && strchr("/#", place[-1])))
-        return "JSON has no comments";
+    for (int at = 0; at < COUNT_OF(SLIPS); at++)
+        if (starts_with(place, SLIPS[at].start) ||
+            (place > text && starts_with(place - 1, SLIPS[at].start)))
+            return SLIPS[at].hint;
     return "look for a missing comma, bracket or double quote";
+}
+
+/* How many lists and objects are open at `place`, in text that is valid up to there. */
+static int depth_at(const char *text, const char *place) {
+    int depth = 0;
+    for (bool quoted = false; text < place; text++) {
+        quoted ^= *text == '"';
+        if (quoted)
+            text += *text == '\\';
+        else
+            depth += (*text == '[' || *text == '{') - (*text == ']' || *text == '}');
+    }
+    return depth;
+}
+
+typedef struct {
+    long line, column;
+} text_place;
+
+static text_place place_of(const char *text, const char *at) {
+    text_place place = {1, 1};
+    for (; text < at; text++)
+        place = *text == '\n' ? (text_place){place.line + 1, 1}
+                              : (text_place){place.line, place.column + 1};
+    return place;
+}
+
+static bool is_blank(const char *text) {
+    text += starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+    return !text[strspn(text, " \t\r\n")];
+}
+
+static void explain_refusal(const char *text, const char *end, const char *source,
+                            lpcp_error *error) {
+    text_place place = place_of(text, end);
+    if (is_blank(text))
+        error_set(error, LPCP_BAD_INPUT, "%s: it is empty", source);
+    else if (depth_at(text, end) >= CJSON_NESTING_LIMIT)
+        error_set(error, LPCP_BAD_INPUT, "%s:%ld:%ld: nested past the limit of %d levels", source,
+                  place.line, place.column, CJSON_NESTING_LIMIT);
+    else
+        error_set(error, LPCP_BAD_INPUT, "%s:%ld:%ld: not valid JSON: %s", source, place.line,
+                  place.column, syntax_hint(text, end));
 }
 
 cJSON *json_parse(const char *text, size_t size, const char *source, lpcp_error *error) {
@@ -24,20 +92,14 @@ cJSON *json_parse(const char *text, size_t size, const char *source, lpcp_error 
         error_set(error, LPCP_BAD_INPUT, "%s: not UTF-8 text; save it as UTF-8", source);
         return NULL;
     }
-    const char *place = text;
-    cJSON *root = cJSON_ParseWithLengthOpts(text, size + 1, &place, true);
-    if (root)
-        return root;
-    long line = 1;
-    const char *line_start = text;
-    for (const char *at = text; at < place; at++)
-        if (*at == '\n') {
-            line++;
-            line_start = at + 1;
-        }
-    error_set(error, LPCP_BAD_INPUT, "%s:%ld:%ld: not valid JSON: %s", source, line,
-              (long)(place - line_start) + 1, syntax_hint(text, place));
-    return NULL;
+    const char *end = text;
+    errno = 0; /* cJSON has no other way to tell a lack of memory from bad syntax */
+    cJSON *root = cJSON_ParseWithLengthOpts(text, size + 1, &end, true);
+    if (!root && errno == ENOMEM)
+        error_set(error, LPCP_NO_MEMORY, "%s: out of memory", source);
+    else if (!root)
+        explain_refusal(text, end, source, error);
+    return root;
 }
 
 cJSON *json_parse_utf8(const char *text, size_t size, const char *source, lpcp_error *error) {
@@ -46,10 +108,8 @@ cJSON *json_parse_utf8(const char *text, size_t size, const char *source, lpcp_e
         return NULL;
     if (end == text + size)
         return json_parse(text, size, source, error);
-    long line = 1;
-    for (; text < end; text++)
-        line += *text == '\n';
-    error_set(error, LPCP_BAD_INPUT, "%s:%ld: not UTF-8 text; save it as UTF-8", source, line);
+    error_set(error, LPCP_BAD_INPUT, "%s:%ld: not UTF-8 text; save it as UTF-8", source,
+              place_of(text, end).line);
     return NULL;
 }
 

@@ -127,7 +127,7 @@ cJSON *job_read(const char *path, job_overrides overrides, lpcp_error *error) {
     byte_buffer text = {0};
     cJSON *job = NULL, *manifest = cJSON_CreateObject();
     if (file_read(path, JOB_MAX_BYTES, &text, error))
-        job = json_parse(text.data, text.size, path, error);
+        job = json_parse_utf8(text.data, text.size, path, error);
     bool ok = job && add_origin(path, text.data, overrides, manifest, error) &&
               (expand(job, overrides.engine, manifest, error) || fail_within(error, "%s", path));
     cJSON_Delete(job);

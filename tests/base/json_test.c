@@ -29,7 +29,37 @@ TEST(a_syntax_error_has_its_line_and_a_hint) {
     ASSERT_CONTAINS(syntax_error("{\n// note\n\"a\": 1}"), "JSON has no comments");
     ASSERT_CONTAINS(syntax_error("{\"a\": [1"), "ends too soon");
     ASSERT_CONTAINS(syntax_error("{} {}"), "job.json:1:4");
-    ASSERT_CONTAINS(syntax_error(""), "ends too soon");
+}
+
+TEST(habits_from_other_languages_are_named) {
+    ASSERT_CONTAINS(syntax_error("{\"a\": NaN}"), "JSON has no NaN");
+    ASSERT_CONTAINS(syntax_error("[1, Infinity]"), "JSON has no Infinity");
+    ASSERT_CONTAINS(syntax_error("{\"a\": True}"), "true in lower case");
+    ASSERT_CONTAINS(syntax_error("[None]"), "write null");
+    ASSERT_CONTAINS(syntax_error("{'a': 1}"), "straight double quotes");
+    ASSERT_CONTAINS(syntax_error("{“a”: 1}"), "straight double quotes");
+    ASSERT_CONTAINS(syntax_error("[\"C:\\data\"]"),
+                    "1:5: not valid JSON: write \\\\ for a backslash");
+    ASSERT_CONTAINS(syntax_error("```json\n{}\n```"), "remove the lines of backquotes");
+}
+
+TEST(an_empty_text_is_called_empty) {
+    ASSERT_CONTAINS(syntax_error(""), "job.json: it is empty");
+    ASSERT_CONTAINS(syntax_error("\xEF\xBB\xBF \r\n"), "job.json: it is empty");
+}
+
+TEST(nesting_has_a_limit_of_a_thousand_levels) {
+    char text[2003] = "";
+    memset(text, '[', 1001);
+    memset(text + 1001, ']', 1001);
+    ASSERT_CONTAINS(syntax_error(text), "job.json:1:1001: nested past the limit of 1000 levels");
+    text[2001] = '\0';
+    cJSON *deepest = json_parse(text + 1, 2000, "job.json", &(lpcp_error){0});
+    CU_ASSERT_PTR_NOT_NULL(deepest);
+    cJSON_Delete(deepest);
+    text[1] = '"';
+    text[1002] = '"';
+    ASSERT_CONTAINS(syntax_error(text), "not valid JSON");
 }
 
 TEST(unknown_and_repeated_keys_are_refused) {

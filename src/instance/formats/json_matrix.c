@@ -125,12 +125,8 @@ bool json_matrix_read(reader *input) {
     cJSON *root = json_parse(input->text, size, input->path, input->error);
     if (!root) {
         /* Python's json module writes these. */
-        if (strstr(input->text, "Infinity") || strstr(input->text, "NaN")) {
-            lpcp_error syntax = *input->error;
-            error_set(input->error, syntax.code,
-                      "%s; JSON has no Infinity or NaN, so write null where a job cannot run",
-                      syntax.message);
-        }
+        if (strstr(input->text, "Infinity") || strstr(input->text, "NaN"))
+            error_append(input->error, "; write null where a job cannot run");
         return false;
     }
     input->marks = marks_of(DECIMAL_AUTO);
