@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -33,7 +34,8 @@ static bool read_stream(FILE *stream, size_t limit, byte_buffer *content, lpcp_e
 bool file_read(const char *path, size_t limit, byte_buffer *content, lpcp_error *error) {
     FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return fail_errno(error, LPCP_BAD_INPUT, "%s: cannot open", path);
+        return fail_errno(error, errno == ENOMEM ? LPCP_NO_MEMORY : LPCP_BAD_INPUT,
+                          "%s: cannot open", path);
     bool ok = read_stream(stream, limit, content, error);
     fclose(stream);
     return ok || fail_within(error, "%s", path);

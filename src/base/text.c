@@ -42,7 +42,8 @@ bool find_utf8_end(const char *text, const char **end, lpcp_error *error) {
         return true;
     iconv_t decoder = iconv_open("UTF-16LE", "UTF-8");
     if ((intptr_t)decoder == -1)
-        return fail_errno(error, LPCP_SYSTEM_FAILED, "cannot decode");
+        return errno == ENOMEM ? fail_memory(error)
+                               : fail_errno(error, LPCP_SYSTEM_FAILED, "cannot decode");
     char *next = (char *)text, decoded[4096];
     size_t left = strlen(text);
     for (bool more = true; more;) {

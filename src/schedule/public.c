@@ -89,7 +89,8 @@ static bool copy_job(lpcp_matrix *matrix, int job, const double *times, lpcp_err
 /* GLPK's memory belongs to a thread. Keeping none of it lets a solver move between threads, and a
  * thread end without a leak. A caller who uses GLPK too keeps its own problems. */
 static bool find_solution(lpcp_solver *solver, matrix_solution *solution, lpcp_error *error) {
-    bool glpk_was_unused = glp_init_env() == 0;
+    enum { ALREADY_INITIALISED = 1 };
+    bool glpk_was_unused = glp_init_env() != ALREADY_INITIALISED;
     bool ok = solution_find(&solver->solver, &solver->choice, NAN, solution, error);
     for (int engine = 0; engine < ENGINE_COUNT; engine++) {
         void **workspace = &solver->solver.engines[engine].search.workspaces[ENGINE_GLPK];

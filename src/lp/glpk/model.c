@@ -31,6 +31,8 @@ bool glpk_guarded(bool (*body)(void *context, lpcp_error *error), void *context,
     guard.complaint[0] = '\0';
     if (setjmp(guard.escape)) {
         glpk_release_thread();
+        if (strstr(guard.complaint, "no memory"))
+            return fail_memory(error);
         return fail(error, LPCP_SOLVER_FAILED, "GLPK gave up: %s", guard.complaint);
     }
     glp_term_hook(swallow_output, &guard);

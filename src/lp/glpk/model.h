@@ -16,7 +16,7 @@ typedef struct {
 } glpk_model;
 
 /* Runs `body`, which makes the GLPK calls, in silence. If GLPK aborts, this fails with
- * LPCP_SOLVER_FAILED, so `body` must hold no resources of its own. */
+ * LPCP_NO_MEMORY or LPCP_SOLVER_FAILED, so `body` must hold no resources of its own. */
 bool glpk_guarded(bool (*body)(void *context, lpcp_error *error), void *context, lpcp_error *error);
 
 /* NULL if the model is absent. */

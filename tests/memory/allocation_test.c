@@ -1,0 +1,225 @@
+#include "instance/format.h"
+#include "lp/glpk/model.h"
+#include "lpcp/lpcp.h"
+#include "memory/allocator.h"
+#include "schedule/exact/question.h"
+#include "schedule/solution.h"
+#include "support/matrices.h"
+#include "support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    /* Makes the calls, and is false if one fails or gives a wrong answer. It may keep objects. */
+    bool (*attempt)(void *context, lpcp_error *error);
+    void (*release)(void *context); /* NULL if it keeps none */
+    void *context;
+} trial;
+
+static bool is_right(bool right, lpcp_error *error) {
+    return right || fail(error, LPCP_REJECTED, "a wrong answer");
+}
+
+static void release(trial subject) {
+    if (subject.release)
+        subject.release(subject.context);
+}
+
+/* False once `spared` allocations are all that it makes. */
+static bool survives_failure(trial subject, long spared, bool lasting) {
+    lpcp_error error = {0};
+    long live = allocator_live_blocks();
+    allocator_fail_after(spared, lasting);
+    bool ok = subject.attempt(subject.context, &error);
+    bool failed = allocator_recover();
+    ok = ok || (failed && error.code == LPCP_NO_MEMORY);
+    ok = ok && subject.attempt(subject.context, &error);
+    release(subject);
+    ok = ok && (allocator_live_blocks() == live || fail(&error, LPCP_REJECTED, "a leak"));
+    REQUIRE_OK(ok || fail_within(&error, "allocation %ld", spared), &error);
+    return failed;
+}
+
+/* Each allocation fails alone, and then with all that follow it. After each failure, the same
+ * objects must give the right answer. */
+static void fail_each_allocation(trial subject) {
+    /* The C library keeps some of what it first allocates. */
+    lpcp_error error;
+    REQUIRE_OK(subject.attempt(subject.context, &error), &error);
+    release(subject);
+    long spared = 0;
+    while (survives_failure(subject, spared, false))
+        survives_failure(subject, spared++, true);
+    CU_ASSERT(spared > 0);
+}
+
+enum { MACHINES = 4, MOST_JOBS = 60 };
+
+typedef struct {
+    double makespan, lower_bound, best_bound, prices[MACHINES];
+    int assignment[MOST_JOBS];
+} answer;
+
+typedef struct {
+    const algorithm *method;
+    const char *engine;
+    int jobs;
+    double times[MOST_JOBS * MACHINES];
+    answer expected; /* with memory to spare; other suites check that it is right */
+    bool known;
+    lpcp_solver *solver;
+} solving;
+
+static bool configure(const solving *task, lpcp_error *error) {
+    return lpcp_solver_set(task->solver, "algorithm", task->method->name, error) &&
+           lpcp_solver_set(task->solver, "engine", task->engine, error) &&
+           (!task->method->proves_bound || lpcp_solver_set(task->solver, "effort", "0.5", error));
+}
+
+static bool same_answer(const answer *one, const answer *other) {
+    bool same = one->makespan == other->makespan && one->lower_bound == other->lower_bound &&
+                one->best_bound == other->best_bound;
+    for (int machine = 0; machine < MACHINES; machine++)
+        same &= one->prices[machine] == other->prices[machine];
+    return same && memcmp(one->assignment, other->assignment, sizeof one->assignment) == 0;
+}
+
+static bool solve(void *context, lpcp_error *error) {
+    solving *task = context;
+    lpcp_solver *solver = task->solver = task->solver ? task->solver : lpcp_solver_create(error);
+    if (!solver || !configure(task, error))
+        return false;
+    if (!lpcp_solver_solve(solver, MACHINES, task->jobs, task->times, error)) {
+        is_right(isnan(lpcp_solver_makespan(solver)) && !lpcp_solver_assignment(solver), error);
+        return false;
+    }
+    answer found = {.makespan = lpcp_solver_makespan(solver),
+                    .lower_bound = lpcp_solver_lower_bound(solver),
+                    .best_bound = lpcp_solver_best_bound(solver)};
+    memcpy(found.prices, lpcp_solver_prices(solver), sizeof found.prices);
+    memcpy(found.assignment, lpcp_solver_assignment(solver), sizeof(int) * task->jobs);
+    if (!task->known)
+        task->expected = found;
+    task->known = true;
+    return is_right(same_answer(&found, &task->expected), error);
+}
+
+static void destroy_solver(void *context) {
+    solving *task = context;
+    lpcp_solver_destroy(task->solver);
+    task->solver = NULL;
+}
+
+static void fail_while_solving(const algorithm *method, const char *engine, matrix_shape shape,
+                               int jobs) {
+    solving task = {.method = method, .engine = engine, .jobs = jobs};
+    lpcp_matrix matrix = {0};
+    random_stream stream = random_open((random_address){.seed = (uint64_t)jobs});
+    test_random_matrix(&matrix, shape, MACHINES, jobs, &stream);
+    for (int job = 0; job < jobs; job++)
+        memcpy(task.times + (size_t)job * MACHINES, matrix_row(&matrix, job),
+               sizeof(double) * MACHINES);
+    matrix_free(&matrix);
+    fail_each_allocation((trial){solve, destroy_solver, &task});
+}
+
+/* Few jobs make the search for T* bisect; more leave the polish work to do. */
+TEST(every_algorithm_survives_each_failed_allocation) {
+    static const int JOBS[] = {3, 5, 14, MOST_JOBS};
+    for (int at = 0; ALGORITHMS[at]; at++)
+        for (int size = 0; size < COUNT_OF(JOBS); size++) {
+            fail_while_solving(ALGORITHMS[at], "native", SHAPE_REAL, JOBS[size]);
+            fail_while_solving(ALGORITHMS[at], "native", SHAPE_RELATED, JOBS[size]);
+            fail_while_solving(ALGORITHMS[at], "native", SHAPE_SMALL_INTEGERS, JOBS[size]);
+        }
+}
+
+TEST(glpk_survives_each_failed_allocation) {
+    for (int at = 0; ALGORITHMS[at]; at++)
+        fail_while_solving(ALGORITHMS[at], "glpk", SHAPE_REAL, 5);
+}
+
+/* Of the times 3, 3, 2, 2 and 2 on two machines, the best split is 6 and 6. `exact` comes to this
+ * only after a long enumeration, so it is called directly. */
+static bool branch(void *context, lpcp_error *error) {
+    exact_question question = {.matrix = context, .prices = (double[MATRIX_LANES]){0.5, 0.5}};
+    work_budget budget = {.most = INFINITY, .deadline = INFINITY};
+    arena scratch = {0};
+    exact_answer verdict;
+    bool ok =
+        question_ask(&question, 6, error) &&
+        answer_by_branching(&question, &scratch, &budget, &verdict, error) &&
+        is_right(verdict == ANSWER_YES && question.assignment[0] == question.assignment[1], error);
+    question_free(&question);
+    arena_free(&scratch);
+    glpk_release_thread();
+    return ok;
+}
+
+TEST(branch_and_bound_survives_each_failed_allocation) {
+    lpcp_matrix matrix = {0};
+    test_matrix(&matrix, 2, 5, (double[]){3, 3, 3, 3, 2, 2, 2, 2, 2, 2});
+    fail_each_allocation((trial){branch, NULL, &matrix});
+    matrix_free(&matrix);
+}
+
+typedef struct {
+    const char *path, *second_job;
+    lpcp_matrix matrix;
+} reading;
+
+static bool read_matrix(void *context, lpcp_error *error) {
+    reading *task = context;
+    const lpcp_matrix *matrix = &task->matrix;
+    if (!matrix_read(task->path, &(read_options){0}, &task->matrix, &(read_notes){0}, error))
+        return false;
+    bool right = matrix->machines == 2 && matrix->jobs == 3;
+    for (int cell = 0; right && cell < 6; cell++)
+        right = matrix_row(matrix, cell / 2)[cell % 2] == (double[]){4, 10, 7, 5, 9, 3}[cell];
+    if (task->second_job)
+        right = right && matrix->job_names && strcmp(matrix->job_names[1], task->second_job) == 0;
+    return is_right(right, error);
+}
+
+static void free_matrix(void *context) {
+    matrix_free(&((reading *)context)->matrix);
+}
+
+TEST(every_format_survives_each_failed_allocation) {
+    static const char *const FILES[][2] = {
+        {"job;a;b\nx;4,0;10\n\"\xC3\xA9\";7;5\nz;9;3\n", "\xC3\xA9"},
+        {"job,machine,time\nx,a,4\nx,b,10\ny,a,7\ny,b,5\nz,a,9\nz,b,3\n", "y"},
+        {"{\"jobs\": [\"x\", \"y\", \"z\"], \"times\": [[4, 10], [7, 5], [9, 3]]}", "y"},
+        {"3 2\n4\n10\n7\n5\n9\n3\n", NULL},
+        {"3 2 1\n2\n0 4 1 10\n0 7 1 5\n0 9 1 3\n", NULL},
+    };
+    for (int at = 0; at < COUNT_OF(FILES); at++) {
+        reading task = {.path = test_file("matrix", FILES[at][0]), .second_job = FILES[at][1]};
+        fail_each_allocation((trial){read_matrix, free_matrix, &task});
+    }
+}
+
+/* Both jobs on machine 0 take 8, and below 10 neither can run on machine 1. */
+static bool verify_rewritten_solution(void *context, lpcp_error *error) {
+    static const char SOLUTION[] =
+        "{\"assignment\": [0, 0], \"lower_bound\": 8, \"prices\": [1, 0]}";
+    cJSON *first = json_parse(SOLUTION, strlen(SOLUTION), "first", error), *second = NULL;
+    char *text = first ? json_print(first, true) : NULL;
+    verified_claims claims;
+    bool ok = first && (text || fail_memory(error)) &&
+              (second = json_parse(text, strlen(text), "second", error)) &&
+              solution_verify(context, second, &claims, error) &&
+              is_right(claims.makespan == 8 && claims.optimal, error);
+    cJSON_Delete(first);
+    cJSON_Delete(second);
+    free(text);
+    return ok;
+}
+
+TEST(verifying_survives_each_failed_allocation) {
+    lpcp_matrix matrix = {0};
+    test_matrix(&matrix, 2, 2, (double[]){4, 10, 4, 10});
+    fail_each_allocation((trial){verify_rewritten_solution, NULL, &matrix});
+    matrix_free(&matrix);
+}
