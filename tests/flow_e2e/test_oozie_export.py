@@ -122,3 +122,23 @@ def test_nothing_is_written_over(flow):
     assert "job.properties" in refusal and not (flow.folder / "workflow.xml").exists()
     assert (flow.folder / "job.properties").read_text() == "mine=1\n"
     assert "-o FILE.json or" in flow("convert", "flow.json", "-o", "x.yaml", status=2).stderr
+
+
+@pytest.mark.parametrize("keys, cause", [
+    ({"program": "a#b/run.sh"}, 'split "a#b/run.sh" at its "#"'),
+    ({"files": ["a,b.txt"]}, 'split "a,b.txt" at its ","'),
+    ({"files": [{"path": "a.txt", "as": "b,c"}]}, 'split "b,c" at its ","'),
+    ({"program": ""}, "its <exec> would be empty"),
+    ({"program": "folder/"}, "its <exec> would be empty"),
+    ({"type": "pig", "program": " "}, "its <script> would be empty"),
+    ({"type": "java", "main_class": ""}, "its <main-class> would be empty"),
+    ({"type": "spark", "libraries": [""]}, '"" names no file'),
+])
+def test_a_name_that_oozie_would_misread_is_refused(flow, keys, cause):
+    path = write_flow(flow, {**script("a"), **keys})
+    assert cause in flow("convert", path, "-o", "workflow.xml", status=2).stderr
+
+
+def test_a_comma_inside_an_expression_splits_no_name(flow):
+    export(flow, {**script("a"), "files": ["${concat('a', '.txt')}"]})
+    assert texts(flow, "file") == ["${concat('a', '.txt')}"]

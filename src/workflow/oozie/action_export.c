@@ -28,6 +28,12 @@ static void put(const action_writer *writer, const char *name, const char *text)
     writing_element(writer->work, writer->body, name, writing_text(writer->work, text));
 }
 
+static void put_needed(const action_writer *writer, const char *name, const char *text) {
+    if (!text[strspn(text, " \t\r\n")])
+        conversion_refuse(&writer->work->job, NULL, "its <%s> would be empty", name);
+    put(writer, name, text);
+}
+
 static void put_each(const action_writer *writer, const char *name, const text_list *texts) {
     for (int at = 0; at < texts->count; at++)
         put(writer, name, texts->items[at]);
@@ -115,18 +121,35 @@ static bool is_among_files(const workflow_task *task, const char *path) {
     return false;
 }
 
+/* Oozie has no way to escape the marks that part one file from the next, and from its new name. */
+static const char *one_file(conversion *job, const char *name) {
+    const char *rest = name;
+    if (!name[strspn(name, "./ \t\r\n")])
+        conversion_refuse(job, NULL, "\"%.200s\" names no file", name);
+    split_off(job, &rest, ",#");
+    if (rest)
+        conversion_refuse(job, NULL, "Oozie would split \"%.200s\" at its \"%c\"; rename the file",
+                          name, rest[-1]);
+    return name;
+}
+
+static void put_file(const action_writer *writer, task_file file) {
+    conversion *job = &writer->work->job;
+    const char *path = one_file(job, file.path);
+    put(writer, file.unpack ? "archive" : "file",
+        file.as ? conversion_spell(job, "%s#%s", path, one_file(job, file.as)) : path);
+}
+
 static void put_file_list(const action_writer *writer, const file_list *files, bool unpack) {
     for (const task_file *file = files->items; file && file < files->items + files->count; file++)
         if (file->unpack == unpack)
-            put(writer, unpack ? "archive" : "file",
-                file->as ? conversion_spell(&writer->work->job, "%s#%s", file->path, file->as)
-                         : file->path);
+            put_file(writer, *file);
 }
 
 /* Oozie takes what is in lib by itself. */
 static void put_program_file(const action_writer *writer, const char *path) {
     if (is_sent(path) && !has_prefix(path, "lib/") && !is_among_files(writer->task, path))
-        put(writer, "file", path);
+        put_file(writer, (task_file){.path = path});
 }
 
 static void put_files(const action_writer *writer) {
@@ -158,7 +181,8 @@ static void write_shell(action_writer *writer) {
         [TASK_JAVA] = "-jar", [TASK_MAPREDUCE] = "jar", [TASK_LPCP] = "run"};
     open_body(writer, "shell", "uri:oozie:shell-action:0.3");
     put_cluster(writer, true);
-    put(writer, "exec", task->type == TASK_COMMAND ? program_there(task) : TOOLS[task->type]);
+    put_needed(writer, "exec",
+               task->type == TASK_COMMAND ? program_there(task) : TOOLS[task->type]);
     if (task->type != TASK_COMMAND && task->type != TASK_JAVA) {
         put(writer, "argument", VERBS[task->type]);
         put(writer, "argument", program_there(task));
@@ -181,7 +205,7 @@ static void write_java(action_writer *writer) {
     const char *kind = task->type == TASK_JAVA ? "java-opt" : "arg";
     open_body(writer, "java", NULL);
     put_cluster(writer, true);
-    put(writer, "main-class", task->main_class);
+    put_needed(writer, "main-class", task->main_class);
     for (int at = 0; at < task->properties.count; at++)
         if (!has_prefix(task->properties.items[at].name, "oozie.action."))
             put_pairs(writer, kind, "-D", &(text_map){&task->properties.items[at], 1});
@@ -199,7 +223,7 @@ static void write_map_reduce(action_writer *writer) {
     const text_list *options = &writer->task->options;
     for (int at = 0; at < options->count; at += 2)
         if (strcmp(options->items[at], "-conf") == 0 && at + 1 < options->count)
-            put(writer, "job-xml", options->items[at + 1]);
+            put_needed(writer, "job-xml", options->items[at + 1]);
         else
             conversion_note(&writer->work->job, false, "its option %.80s is left out",
                             options->items[at]);
@@ -245,7 +269,7 @@ static void write_spark(action_writer *writer) {
     put(writer, "mode", spark_option(task, "--deploy-mode"));
     put(writer, "name", name ? name : task->id);
     put(writer, "class", task->main_class);
-    put(writer, "jar", program_there(task));
+    put_needed(writer, "jar", program_there(task));
     put(writer, "spark-opts", jars ? with_word(job, with_word(job, words, "--jars"), jars) : words);
     put_each(writer, "arg", &task->arguments);
     put_files(writer);
@@ -254,7 +278,7 @@ static void write_spark(action_writer *writer) {
 static void write_pig(action_writer *writer) {
     open_body(writer, "pig", NULL);
     put_cluster(writer, false);
-    put(writer, "script", writer->task->program);
+    put_needed(writer, "script", writer->task->program);
     put_each(writer, "argument", &writer->task->options);
     for (int at = 0; at < writer->task->properties.count; at++) {
         put(writer, "argument", "-param");
@@ -272,10 +296,10 @@ static void write_sub_workflow(action_writer *writer) {
         conversion_note(job, false, "convert %.200s to %.200s as well", source, path);
     }
     open_body(writer, "sub-workflow", NULL);
-    put(writer, "app-path",
-        is_sent(path) && !has_prefix(path, "${")
-            ? conversion_spell(job, BESIDE_THE_WORKFLOW "%s", path)
-            : path);
+    put_needed(writer, "app-path",
+               is_sent(path) && !has_prefix(path, "${")
+                   ? conversion_spell(job, BESIDE_THE_WORKFLOW "%s", path)
+                   : path);
     put_configuration(writer);
 }
 

@@ -49,21 +49,6 @@ static void add_each(const action_reader *reader, const char *key, const char *n
     }
 }
 
-static const char *past_character(const char *at) {
-    const char *end = has_prefix(at, "${") ? expression_end(at) : NULL;
-    return end ? end : at + 1;
-}
-
-/* The text before the first `separator` that is outside ${...}. `*rest` is NULL if there is none.
- */
-static const char *split_off(conversion *job, const char **rest, char separator) {
-    const char *start = *rest, *at = start;
-    while (*at && *at != separator)
-        at = past_character(at);
-    *rest = *at ? at + 1 : NULL;
-    return conversion_spell(job, "%.*s", (int)(at - start), start);
-}
-
 /* Splits at spaces that are outside quotes and ${...}. */
 static void add_words(const action_reader *reader, const char *key, const char *text) {
     while (text && *(text += strspn(text, " \t\r\n"))) {
@@ -92,7 +77,7 @@ static void set_pair(action_reader *reader, const char *key, const char *name, c
 }
 
 static void set_assignment(action_reader *reader, const char *key, const char *text) {
-    const char *name = split_off(reader->job, &text, '=');
+    const char *name = split_off(reader->job, &text, "=");
     set_pair(reader, key, name, text);
 }
 
@@ -124,7 +109,7 @@ static void add_files(const action_reader *reader, const char *name) {
     conversion *job = reader->job;
     EACH_ELEMENT(element, reader->body, name) {
         for (const char *rest = element_text(job, element); rest;) {
-            const char *alias = split_off(job, &rest, ','), *path = split_off(job, &alias, '#');
+            const char *alias = split_off(job, &rest, ","), *path = split_off(job, &alias, "#");
             cJSON *file = conversion_add_object(job, reader->task, "files");
             conversion_set(job, file, "path", text_from_oozie(job, file_to_send(reader, path)));
             conversion_set(job, file, "as", text_from_oozie(job, alias));
@@ -189,7 +174,7 @@ static void read_shell(action_reader *reader) {
 }
 
 static void read_ssh(action_reader *reader) {
-    const char *host = needed_text(reader, "host"), *user = split_off(reader->job, &host, '@');
+    const char *host = needed_text(reader, "host"), *user = split_off(reader->job, &host, "@");
     set(reader, "site", host ? host : user);
     conversion_note(reader->job, false, "it needs a site named %.200s in the sites file",
                     host ? host : user);
@@ -235,7 +220,7 @@ static void pass_files_to_hadoop(const action_reader *reader, const char *option
     const char *list = NULL;
     EACH_ELEMENT(element, reader->body, name) {
         const char *alias = relative_if_possible(element_text(job, element));
-        const char *path = split_off(job, &alias, '#');
+        const char *path = split_off(job, &alias, "#");
         if (is_beside(path))
             add(reader, "files", path);
         list = conversion_spell(job, "%s%s%s%s%s", list ? list : "", list ? "," : "",
@@ -308,11 +293,11 @@ static const char *locate_jar(const action_reader *reader, const char *given) {
 static void read_spark(action_reader *reader) {
     conversion *job = reader->job;
     const char *rest = needed_text(reader, "jar");
-    const char *program = locate_jar(reader, split_off(job, &rest, ','));
+    const char *program = locate_jar(reader, split_off(job, &rest, ","));
     conversion_set(job, reader->task, "program", program);
     while (rest)
         conversion_add(job, reader->task, "libraries",
-                       locate_jar(reader, split_off(job, &rest, ',')));
+                       locate_jar(reader, split_off(job, &rest, ",")));
     add_jars(reader, 0, program);
     set(reader, "main_class", raw_text(reader, "class"));
     add_option(reader, "options", "--master", raw_text(reader, "master"));
@@ -324,7 +309,7 @@ static void read_spark(action_reader *reader) {
 
 /* Pig takes the quotes off a value, and the runner puts its own on. */
 static void set_pig_parameter(action_reader *reader, const char *text) {
-    const char *name = split_off(reader->job, &text, '=');
+    const char *name = split_off(reader->job, &text, "=");
     size_t length = text ? strlen(text) : 0;
     if (length >= 2 && strchr("'\"", *text) && text[length - 1] == *text)
         text = conversion_spell(reader->job, "%.*s", (int)length - 2, text + 1);

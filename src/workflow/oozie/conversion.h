@@ -74,6 +74,12 @@ const char *element_text(conversion *job, const xmlNode *element);
 /* Just past the "}" that closes the "${" at `opening`, or NULL. */
 const char *expression_end(const char *opening);
 
+/* Just past one character, or a whole ${...}. */
+const char *past_character(const char *at);
+
+/* The text before the first separator that is outside ${...}. `*rest` is NULL if there is none. */
+const char *split_off(conversion *job, const char **rest, const char *separators);
+
 /* From Oozie's language. What cannot be read here is wrapped, so that it is exported whole. */
 const char *text_from_oozie(conversion *job, const char *text);
 

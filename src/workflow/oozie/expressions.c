@@ -68,6 +68,19 @@ const char *expression_end(const char *opening) {
     return bracket_end(opening + 2, '}');
 }
 
+const char *past_character(const char *at) {
+    const char *end = has_prefix(at, "${") ? expression_end(at) : NULL;
+    return end ? end : at + 1;
+}
+
+const char *split_off(conversion *job, const char **rest, const char *separators) {
+    const char *start = *rest, *at = start;
+    while (*at && !strchr(separators, *at))
+        at = past_character(at);
+    *rest = *at ? at + 1 : NULL;
+    return conversion_spell(job, "%.*s", (int)(at - start), start);
+}
+
 static void add_text(conversion *job, byte_buffer *built, const char *text) {
     conversion_append(job, built, text, strlen(text));
 }
