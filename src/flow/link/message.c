@@ -126,11 +126,11 @@ static void *code_list(codec *wire, void *items, int *count, size_t item_size) {
     *count = code_count(wire, *count, MAX_LIST_COUNT);
     if (wire->output || *count == 0)
         return items;
-    items = pool_take(wire->pool, (size_t)*count, item_size, wire->error);
-    if (!items) {
-        wire->ok = false;
-        *count = 0;
-    }
+    /* Every item takes some bytes, so a count alone cannot ask for memory. */
+    wire->ok =
+        ((size_t)*count <= wire->left || fail_input(wire->error, "a message is cut short")) &&
+        (items = pool_take(wire->pool, (size_t)*count, item_size, wire->error));
+    *count = wire->ok ? *count : 0;
     return items;
 }
 
