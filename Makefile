@@ -29,7 +29,7 @@ all: $(BUILD)/found/program $(BUILD)/lpcp library
 library: $(BUILD)/liblpcp.a $(BUILD)/liblpcp.so
 
 include make/packages.mk make/tests.mk make/lint.mk make/report.mk make/slurm.mk make/install.mk
-include make/web.mk make/flow.mk make/agent.mk make/spark.mk make/memory.mk
+include make/web.mk make/flow.mk make/agent.mk make/spark.mk make/fuzz.mk make/memory.mk
 
 $(BUILD)/generated/version.h: FORCE
 	@scripts/version-header $(VERSION) | scripts/write-if-changed $@
