@@ -124,7 +124,10 @@ static bool refuse_mark(span cell, char mark, lpcp_error *error) {
 static bool read_any_number(span cell, number_marks marks, double *number, lpcp_error *error) {
     char plain[LONGEST_NUMBER + 1], *end = plain;
     size_t length = 0, grouped = grouped_length(cell, marks.thousands);
-    if (cell.length <= LONGEST_NUMBER && cell_resembles_time(cell)) {
+    if (cell_resembles_time(cell)) {
+        if (cell.length > LONGEST_NUMBER)
+            return fail_input(error, "the number %s is past the limit of %d characters",
+                              excerpt_of(cell).text, LONGEST_NUMBER);
         for (size_t at = 0; at < cell.length; at++) {
             char next = cell.text[at];
             if (next == marks.decimal)
