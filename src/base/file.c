@@ -46,6 +46,16 @@ bool path_has_extension(const char *path, const char *extension) {
     return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
 }
 
+bool path_stays_inside(const char *path) {
+    bool inside = *path && *path != '/';
+    for (const char *part = path; inside && *part; part += strspn(part, "/")) {
+        size_t length = strcspn(part, "/");
+        inside = length != 2 || strncmp(part, "..", 2) != 0;
+        part += length;
+    }
+    return inside;
+}
+
 bool output_open(output_file *output, const char *path, bool overwrite, lpcp_error *error) {
     *output = (output_file){.stream = stdout, .path = "standard output"};
     if (!path)

@@ -13,6 +13,9 @@ bool file_read(const char *path, size_t limit, byte_buffer *content, lpcp_error 
 /* Whether the name ends with `extension` (".csv"), in either case. */
 bool path_has_extension(const char *path, const char *extension);
 
+/* Whether it is relative, not empty, and has no part "..". */
+bool path_stays_inside(const char *path);
+
 typedef struct {
     FILE *stream;
     const char *path;

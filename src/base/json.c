@@ -1,6 +1,6 @@
 #include "base/json.h"
 
-#include "base/array.h"
+#include "base/file.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -24,10 +24,6 @@ static const struct {
     {"```", "remove the lines of backquotes"},
 };
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* cJSON stops at a fault, or one byte past it. */
 static const char *syntax_hint(const char *text, const char *place) {
     const char *before = place;
@@ -38,8 +34,8 @@ static const char *syntax_hint(const char *text, const char *place) {
     if (*place == '\0')
         return "the text ends too soon";
     for (int at = 0; at < COUNT_OF(SLIPS); at++)
-        if (starts_with(place, SLIPS[at].start) ||
-            (place > text && starts_with(place - 1, SLIPS[at].start)))
+        if (has_prefix(place, SLIPS[at].start) ||
+            (place > text && has_prefix(place - 1, SLIPS[at].start)))
             return SLIPS[at].hint;
     return "look for a missing comma, bracket or double quote";
 }
@@ -69,15 +65,11 @@ static text_place place_of(const char *text, const char *at) {
     return place;
 }
 
-static bool is_blank(const char *text) {
-    text += starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
-    return !text[strspn(text, " \t\r\n")];
-}
-
 static void explain_refusal(const char *text, const char *end, const char *source,
                             lpcp_error *error) {
     text_place place = place_of(text, end);
-    if (is_blank(text))
+    const char *first = text + byte_order_mark_size(text);
+    if (!first[strspn(first, " \t\r\n")])
         error_set(error, LPCP_BAD_INPUT, "%s: it is empty", source);
     else if (depth_at(text, end) >= CJSON_NESTING_LIMIT)
         error_set(error, LPCP_BAD_INPUT, "%s:%ld:%ld: nested past the limit of %d levels", source,
@@ -111,6 +103,15 @@ cJSON *json_parse_utf8(const char *text, size_t size, const char *source, lpcp_e
     error_set(error, LPCP_BAD_INPUT, "%s:%ld: not UTF-8 text; save it as UTF-8", source,
               place_of(text, end).line);
     return NULL;
+}
+
+cJSON *json_read_file(const char *path, size_t limit, lpcp_error *error) {
+    byte_buffer text = {0};
+    cJSON *document = NULL;
+    if (file_read(path, limit, &text, error))
+        document = json_parse_utf8(text.data, text.size, path, error);
+    buffer_free(&text);
+    return document;
 }
 
 cJSON *json_get(const cJSON *object, const char *key) {

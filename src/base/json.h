@@ -14,6 +14,9 @@ cJSON *json_parse(const char *text, size_t size, const char *source, lpcp_error 
 /* The same, but it also refuses bytes that are not UTF-8: for names that are written out again. */
 cJSON *json_parse_utf8(const char *text, size_t size, const char *source, lpcp_error *error);
 
+/* Reads and parses a user's file of at most `limit` bytes of UTF-8. */
+cJSON *json_read_file(const char *path, size_t limit, lpcp_error *error);
+
 /* The member with exactly this key, or NULL. */
 cJSON *json_get(const cJSON *object, const char *key);
 

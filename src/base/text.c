@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
+#include <inttypes.h>
 #include <limits.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +32,21 @@ number_text number_grouped(long long value) {
             number.text[to++] = ',';
     }
     return number;
+}
+
+hex_text hex_of(uint64_t value) {
+    hex_text hex;
+    snprintf(hex.text, sizeof hex.text, "%016" PRIx64, value);
+    return hex;
+}
+
+bool has_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+size_t byte_order_mark_size(const char *text) {
+    static const char MARK[] = "\xEF\xBB\xBF";
+    return has_prefix(text, MARK) ? strlen(MARK) : 0;
 }
 
 bool find_utf8_end(const char *text, const char **end, lpcp_error *error) {

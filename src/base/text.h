@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+#include <stddef.h>
+#include <stdint.h>
+
 /* Returned by value, so that `number_exact(x).text` can be an argument of printf. */
 typedef struct {
     char text[32];
@@ -14,6 +17,18 @@ number_text number_exact(double value);
 
 /* A whole number with commas between thousands, for people to read. */
 number_text number_grouped(long long value);
+
+typedef struct {
+    char text[17];
+} hex_text;
+
+/* A checksum or a key, as 16 digits. */
+hex_text hex_of(uint64_t value);
+
+bool has_prefix(const char *text, const char *prefix);
+
+/* 0 if the text does not start with one. */
+size_t byte_order_mark_size(const char *text);
 
 /* Finds the first byte that is NUL, or is not part of UTF-8. */
 bool find_utf8_end(const char *text, const char **end, lpcp_error *error);

@@ -1,5 +1,6 @@
 #include "run/slurm/submit.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/outcome.h"
 #include "run/slurm/batch_script.h"
@@ -77,10 +78,8 @@ static bool read_sbatch_options(const arguments *given, submission *order, lpcp_
 
 /* Neither bash nor sbatch reads a byte order mark, or CR before LF. */
 static void remove_windows_marks(byte_buffer *text) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-    size_t mark = strlen(BYTE_ORDER_MARK), kept = 0;
-    size_t first = strncmp(text->data, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
-    for (size_t at = first; at < text->size; at++)
+    size_t kept = 0;
+    for (size_t at = byte_order_mark_size(text->data); at < text->size; at++)
         if (text->data[at] != '\r' || text->data[at + 1] != '\n')
             text->data[kept++] = text->data[at];
     text->data[kept] = '\0';

@@ -1,17 +1,12 @@
-#include "base/file.h"
 #include "cli/command.h"
 #include "schedule/solution.h"
 
 static bool verify_file(const lpcp_matrix *matrix, const char *path, verified_claims *claims,
                         lpcp_error *error) {
-    byte_buffer text = {0};
-    cJSON *document = NULL;
-    if (file_read(path, MATRIX_MAX_FILE_BYTES, &text, error))
-        document = json_parse(text.data, text.size, path, error);
+    cJSON *document = json_read_file(path, MATRIX_MAX_FILE_BYTES, error);
     bool ok = document &&
               (solution_verify(matrix, document, claims, error) || fail_within(error, "%s", path));
     cJSON_Delete(document);
-    buffer_free(&text);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 #include "flow/sites.h"
 
-#include "base/file.h"
 #include "base/parameter.h"
 #include "base/text.h"
 #include "flow/files.h"
@@ -280,13 +279,12 @@ bool sites_read(const char *path, site_list *list, lpcp_error *error) {
     if (!path)
         return sites_from_json(cJSON_Parse("{\"sites\": [{\"name\": \"local\"}]}"), list, error);
     *list = (site_list){0};
-    byte_buffer content = {0};
     char folder[PATH_MAX];
-    if (file_read(path, MAX_FILE_BYTES, &content, error) &&
-        (realpath(path_parent(path).text, folder) || fail_errno(error, LPCP_BAD_INPUT, "%s", path)))
-        list->document = json_parse_utf8(content.data, content.size, path, error);
-    buffer_free(&content);
-    return list->document && (read_document(folder, list, error) || fail_within(error, "%s", path));
+    list->document = json_read_file(path, MAX_FILE_BYTES, error);
+    return list->document &&
+           (realpath(path_parent(path).text, folder) ||
+            fail_errno(error, LPCP_BAD_INPUT, "%s", path)) &&
+           (read_document(folder, list, error) || fail_within(error, "%s", path));
 }
 
 void sites_free(site_list *list) {

@@ -46,8 +46,7 @@ static bool check_encoding(reader *input) {
 }
 
 static void skip_top(reader *input) {
-    if (strncmp(input->text, "\xEF\xBB\xBF", 3) == 0)
-        input->text += 3;
+    input->text += byte_order_mark_size(input->text);
     for (; input->text < input->end && input->first_line <= setting(input, READ_SKIP);
          input->text++)
         input->first_line += ends_line(input->text);

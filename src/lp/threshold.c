@@ -12,7 +12,8 @@
 
 enum { HOPEFUL_PROBES = 2 };
 
-void *search_workspace(threshold_search *search, engine_id engine, lpcp_error *error) {
+/* Made on first use; NULL if memory runs out. */
+static void *search_workspace(threshold_search *search, engine_id engine, lpcp_error *error) {
     if (!search->workspaces[engine])
         search->workspaces[engine] = ENGINES[engine]->create(&search->settings);
     if (!search->workspaces[engine])

@@ -69,9 +69,6 @@ void candidates_narrow(const double *candidates, bracket known, size_t *first, s
 /* Probes whatever candidates are left, and settles the search. */
 bool search_finish(threshold_search *search, lpcp_error *error);
 
-/* The engine's workspace, made on first use; NULL if memory runs out. */
-void *search_workspace(threshold_search *search, engine_id engine, lpcp_error *error);
-
 void search_free(threshold_search *search);
 
 #endif

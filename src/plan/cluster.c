@@ -1,6 +1,6 @@
 #include "plan/cluster.h"
 
-#include "base/file.h"
+#include "base/array.h"
 #include "base/parameter.h"
 
 #include <stdlib.h>
@@ -139,12 +139,8 @@ bool cluster_from_json(cJSON *document, compute_cluster *cluster, lpcp_error *er
 }
 
 bool cluster_read(const char *path, compute_cluster *cluster, lpcp_error *error) {
-    byte_buffer text = {0};
     *cluster = (compute_cluster){0};
-    cJSON *document = file_read(path, MAX_FILE_BYTES, &text, error)
-                          ? json_parse_utf8(text.data, text.size, path, error)
-                          : NULL;
-    buffer_free(&text);
+    cJSON *document = json_read_file(path, MAX_FILE_BYTES, error);
     return document &&
            (cluster_from_json(document, cluster, error) || fail_within(error, "%s", path));
 }

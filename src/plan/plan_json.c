@@ -1,6 +1,5 @@
 #include "plan/plan_json.h"
 
-#include "base/file.h"
 #include "base/parameter.h"
 #include "workflow/values.h"
 
@@ -212,11 +211,7 @@ static bool plan_from_json(const cJSON *document, const module_graph *graph, wor
 
 bool plan_read(const char *path, const module_graph *graph, workflow_plan *plan,
                lpcp_error *error) {
-    byte_buffer text = {0};
-    cJSON *document = file_read(path, WORKFLOW_MAX_BYTES, &text, error)
-                          ? json_parse_utf8(text.data, text.size, path, error)
-                          : NULL;
-    buffer_free(&text);
+    cJSON *document = json_read_file(path, WORKFLOW_MAX_BYTES, error);
     bool ok = document &&
               (plan_from_json(document, graph, plan, error) || fail_within(error, "%s", path));
     cJSON_Delete(document);

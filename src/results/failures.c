@@ -61,7 +61,7 @@ static bool describe(const failed_row *failed, const results_layout *layout, cJS
     double replicate = (double)layout_replicate(layout, failed->point, failed->row);
     return json_put(entry, "sweep", cJSON_CreateString(layout->sweeps[point->sweep].name)) &&
            json_put(entry, "point", cJSON_CreateNumber(failed->point)) &&
-           json_put(entry, "key", cJSON_CreateString(fingerprint_hex(point->key).text)) &&
+           json_put(entry, "key", cJSON_CreateString(hex_of(point->key).text)) &&
            json_put(entry, "replicate", cJSON_CreateNumber(replicate)) &&
            json_put(entry, "label",
                     failed->group == GROUP_CASE

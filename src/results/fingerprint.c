@@ -2,15 +2,8 @@
 
 #include "results/bytes.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <xxhash.h>
-
-hash_text fingerprint_hex(uint64_t hash) {
-    hash_text hex;
-    snprintf(hex.text, sizeof hex.text, "%016" PRIx64, hash);
-    return hex;
-}
 
 uint64_t fingerprint_word(uint64_t hash, uint64_t word) {
     char bytes[8];

@@ -2,13 +2,8 @@
 #ifndef LPCP_RESULTS_FINGERPRINT_H
 #define LPCP_RESULTS_FINGERPRINT_H
 
+#include "base/text.h"
 #include "results/layout.h"
-
-typedef struct {
-    char text[17];
-} hash_text;
-
-hash_text fingerprint_hex(uint64_t hash);
 
 /* Each continues from the hash of what came before, or from 0. */
 uint64_t fingerprint_word(uint64_t hash, uint64_t word);

@@ -161,11 +161,11 @@ static char *get_fixed_text(hid_t owner, const char *name) {
 
 typedef struct {
     char name[64];
-    hash_text value;
+    hex_text value;
 } checksum_attribute;
 
 static checksum_attribute checksum_of(const char *name, const char *text) {
-    checksum_attribute checksum = {.value = fingerprint_hex(fingerprint_text(0, text))};
+    checksum_attribute checksum = {.value = hex_of(fingerprint_text(0, text))};
     snprintf(checksum.name, sizeof checksum.name, "%s_checksum", name);
     return checksum;
 }

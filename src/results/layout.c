@@ -235,7 +235,7 @@ static bool index_points(results_layout *layout, lpcp_error *error) {
     for (int at = 1; at < layout->point_count; at++)
         if (index[at].id == index[at - 1].id)
             return fail_input(error, "the key %s is given twice",
-                              fingerprint_hex(layout->points[index[at].position].key).text);
+                              hex_of(layout->points[index[at].position].key).text);
     return true;
 }
 

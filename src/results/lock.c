@@ -72,7 +72,7 @@ static holder this_process(void) {
     return self;
 }
 
-hash_text unique_token(void) {
+hex_text unique_token(void) {
     static atomic_uint calls;
     holder self = this_process();
     struct timespec now;
@@ -80,7 +80,7 @@ hash_text unique_token(void) {
     uint64_t hash = fingerprint_word(fingerprint_word(calls++, now.tv_sec), now.tv_nsec);
     for (int field = 0; field < TOKEN; field++)
         hash = fingerprint_text(hash, self.fields[field]);
-    return fingerprint_hex(hash);
+    return hex_of(hash);
 }
 
 static bool read_holder(const char *path, holder *other) {

@@ -5,7 +5,7 @@
 #include "results/fingerprint.h"
 
 /* Different at every call, in every process and on every host. */
-hash_text unique_token(void);
+hex_text unique_token(void);
 
 /* Zeroed is not held. */
 typedef struct {

@@ -20,7 +20,7 @@ struct results_store {
     journal_file journal; /* a run that changes nothing never opens it */
     char *manifest_text;  /* until it is in the journal */
     char *run_text;       /* likewise */
-    hash_text run_id;
+    hex_text run_id;
     double verified_at;
     bool added_rows, finished;
 };

@@ -4,16 +4,9 @@
 #include "study/job.h"
 
 #include <glob.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
-
-hex_text hex_of(uint64_t value) {
-    hex_text hex;
-    snprintf(hex.text, sizeof hex.text, "%016" PRIx64, value);
-    return hex;
-}
 
 hex_text content_checksum(const byte_buffer *content) {
     return hex_of(XXH3_64bits(content->data, content->size));

@@ -4,19 +4,11 @@
 
 #include "base/array.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "instance/format.h"
-
-#include <stdint.h>
 
 /* The most that is read for a checksum: the largest file that any study takes. */
 #define INPUT_MAX_BYTES MATRIX_MAX_FILE_BYTES
-
-typedef struct {
-    char text[17];
-} hex_text;
-
-/* A checksum or a key, as 16 digits. */
-hex_text hex_of(uint64_t value);
 
 /* XXH3, as `xxhsum -H3` prints it. */
 hex_text content_checksum(const byte_buffer *content);

@@ -1,5 +1,6 @@
 #include "workflow/values.h"
 
+#include "base/file.h"
 #include "base/parameter.h"
 #include "base/text.h"
 #include "workflow/workflow.h"
@@ -52,13 +53,8 @@ bool check_name(const char *name, lpcp_error *error) {
 }
 
 static bool check_inner_path(const char *path, lpcp_error *error) {
-    bool inside = *path && *path != '/';
-    for (const char *part = path; inside && *part; part += strspn(part, "/")) {
-        size_t length = strcspn(part, "/");
-        inside = length != 2 || strncmp(part, "..", 2) != 0;
-        part += length;
-    }
-    return inside || fail_input(error, "\"%.200s\" is not a path inside the task's folder", path);
+    return path_stays_inside(path) ||
+           fail_input(error, "\"%.200s\" is not a path inside the task's folder", path);
 }
 
 bool check_file(const task_file *file, bool output, lpcp_error *error) {

@@ -1,6 +1,7 @@
 #include "flow/agent/supervision.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "workflow/formats/java_properties.h"
 
 #include <fcntl.h>
@@ -9,8 +10,6 @@
 #include <unistd.h>
 
 enum { MAX_RETURNED_SIZE = 1 << 16 };
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* As in a shell, a later value replaces an earlier one. */
 static void set_value(text_map *values, const char *name, const char *value) {
@@ -29,8 +28,7 @@ static char *trim(char *text) {
 }
 
 static bool parse_lines(char *text, text_map *values, lpcp_error *error) {
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
+    text += byte_order_mark_size(text);
     for (int number = 1; text; number++) {
         char *line = trim(strsep(&text, "\n")), *equals = strchr(line, '=');
         if (!*line || *line == '#')

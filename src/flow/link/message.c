@@ -1,5 +1,7 @@
 #include "flow/link/message.h"
 
+#include "base/file.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -103,13 +105,8 @@ static bool check_path(const char *path, lpcp_error *error) {
     if (strlen(path) > MAX_PATH_LENGTH)
         return fail_input(error, "the path \"%.80s...\" is over the limit of %d bytes", path,
                           MAX_PATH_LENGTH);
-    bool inside = *path && *path != '/';
-    for (const char *part = path; inside && *part; part += strspn(part, "/")) {
-        size_t length = strcspn(part, "/");
-        inside = length != 2 || memcmp(part, "..", 2) != 0;
-        part += length;
-    }
-    return inside || fail_input(error, "the path \"%s\" is not inside the task's folder", path);
+    return path_stays_inside(path) ||
+           fail_input(error, "the path \"%s\" is not inside the task's folder", path);
 }
 
 static const char *code_path(codec *wire, const char *path) {

@@ -1,10 +1,11 @@
 #include "workflow/formats/java_properties.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\f"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static const char ESCAPE_LETTERS[] = "tnrf", ESCAPED[] = "\t\n\r\f";
 
@@ -101,8 +102,7 @@ bool java_properties_read(const char *text, memory_pool *pool, text_map *entries
     if (!POOL_ARRAY(pool, entries->items, lines, error) ||
         !POOL_ARRAY(pool, reader.written, strlen(text) + 2 * lines, error))
         return false;
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        reader.at += strlen(BYTE_ORDER_MARK);
+    reader.at += byte_order_mark_size(text);
     for (; *reader.at; next_line(&reader)) {
         skip_blanks(&reader);
         if (is_line_end(*reader.at) || *reader.at == '#' || *reader.at == '!')

@@ -95,10 +95,6 @@ const char *conversion_finish(conversion *job, byte_buffer *text) {
     return kept;
 }
 
-bool has_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 const char *last_part_of(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -155,10 +151,10 @@ const char *conversion_fingerprint(conversion *job, const workflow_task *task) {
                          .site = task->site};
     cJSON *object = cJSON_CreateObject();
     char *text = object && task_put(object, &how) ? json_print(object, false) : NULL;
-    unsigned long long hash = conversion_need(job, text) ? XXH3_64bits(text, strlen(text)) : 0;
+    uint64_t hash = conversion_need(job, text) ? XXH3_64bits(text, strlen(text)) : 0;
     free(text);
     cJSON_Delete(object);
-    return conversion_spell(job, "%016llx", hash);
+    return conversion_spell(job, "%s", hex_of(hash).text);
 }
 
 xmlNode *element_from(xmlNode *node, const char *name) {

@@ -4,6 +4,7 @@
 #ifndef LPCP_WORKFLOW_OOZIE_CONVERSION_H
 #define LPCP_WORKFLOW_OOZIE_CONVERSION_H
 
+#include "base/text.h"
 #include "workflow/oozie/oozie.h"
 
 #define WORKFLOW_NAMESPACE "uri:oozie:workflow:"
@@ -42,7 +43,6 @@ void conversion_append(conversion *job, byte_buffer *text, const char *piece, si
 /* Frees the buffer. */
 const char *conversion_finish(conversion *job, byte_buffer *text);
 
-bool has_prefix(const char *text, const char *prefix);
 const char *last_part_of(const char *path);
 const char *conversion_folder_of(conversion *job, const char *path);
 
@@ -70,9 +70,6 @@ xmlNode *element_in(const xmlNode *parent, const char *name);
 const char *element_text(conversion *job, const xmlNode *element);
 
 /* expressions.c */
-
-/* Just past the "}" that closes the "${" at `opening`, or NULL. */
-const char *expression_end(const char *opening);
 
 /* Just past one character, or a whole ${...}. */
 const char *past_character(const char *at);

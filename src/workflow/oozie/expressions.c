@@ -64,7 +64,8 @@ static const char *bracket_end(const char *at, char closer) {
     return NULL;
 }
 
-const char *expression_end(const char *opening) {
+/* Just past the "}" that closes the "${" at `opening`, or NULL. */
+static const char *expression_end(const char *opening) {
     return bracket_end(opening + 2, '}');
 }
 
