@@ -52,6 +52,13 @@ static void name_library(network *net) {
     snprintf(net->library, sizeof net->library, "%.*s", (int)strcspn(version, ",\n"), version);
 }
 
+/* Under another MPI's launcher, each rank is alone, and would do the whole job. */
+static bool launcher_started_others(void) {
+    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
+    size = size ? size : getenv("PMI_SIZE");
+    return size && strtol(size, NULL, 10) > 1;
+}
+
 bool network_open(network *net, lpcp_error *error) {
     *net = (network){.size = 1};
     STAILQ_INIT(&net->transfers);
@@ -67,10 +74,15 @@ bool network_open(network *net, lpcp_error *error) {
         MPI_Finalize();
         return fail(error, LPCP_SYSTEM_FAILED, "this MPI library was built without threads");
     }
-    net->launched = true;
     MPI_Comm_rank(MPI_COMM_WORLD, &net->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &net->size);
     name_library(net);
+    if (net->size == 1 && launcher_started_others()) {
+        MPI_Finalize();
+        return fail_input(error, "the ranks cannot meet; use the launcher of this build's MPI (%s)",
+                          net->library);
+    }
+    net->launched = true;
     return true;
 }
 
