@@ -17,19 +17,21 @@ CORE_OBJECTS := $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS) $(SANITIZER_OBJECTS)
 CLI_OBJECTS := $(filter-out $(call objects,src/cli/flow),$(call objects,src/cli))
 # What lpcp-flow shares must build without MPI and HDF5.
 SHARED_OBJECTS := $(call objects,src/workflow) \
-    $(addprefix $(BUILD)/objects/src/,cli/arguments.o cli/program.o report/text_table.o)
+    $(patsubst %,$(BUILD)/objects/src/%.o,cli/arguments cli/completion cli/help cli/program \
+        cli/status report/text_table)
 
 LINK_PROGRAM = $(MPICC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
 
-.PHONY: all library demo clean FORCE
+.PHONY: all demo clean FORCE
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
 
 all: $(BUILD)/found/program $(BUILD)/lpcp library
-library: $(BUILD)/liblpcp.a $(BUILD)/liblpcp.so
 
-include make/packages.mk make/tests.mk make/lint.mk make/report.mk make/slurm.mk make/install.mk
-include make/web.mk make/flow.mk make/agent.mk make/spark.mk make/fuzz.mk make/memory.mk
+include make/packages.mk make/library.mk make/web.mk make/flow.mk make/agent.mk make/embedded.mk
+include make/install.mk make/release.mk
+include make/tests.mk make/memory.mk make/fuzz.mk make/remote.mk make/spark.mk
+include make/lint.mk make/report.mk
 
 $(BUILD)/generated/version.h: FORCE
 	@scripts/version-header $(VERSION) | scripts/write-if-changed $@

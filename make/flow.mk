@@ -1,33 +1,18 @@
 # lpcp-flow, which needs neither MPI nor HDF5, and its tests.
 FLOW_OBJECTS := $(filter-out $(BUILD)/objects/src/flow/agent/%,$(call objects,src/flow))
-CONSOLE_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard src/console/*.c src/console/*/*.c))
-FLOW_CLI_OBJECTS := $(call objects,src/cli/flow) $(CONSOLE_OBJECTS)
+FLOW_CLI_OBJECTS := $(call objects,src/cli/flow src/console)
 FLOW_CORE_OBJECTS := $(FLOW_OBJECTS) $(call objects,src/workflow) $(LIBRARY_OBJECTS) \
     $(BUILD)/objects/src/report/text_table.o
 FLOW_UNIT_OBJECTS := $(call objects,tests/flow)
 
 LINK_FLOW = $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(filter %.o,$^) $(FLOW_LIBS) -o $@
 
-.PHONY: flow install-flow test-flow test-flow-unit test-flow-e2e bench-console
+.PHONY: flow test-flow test-flow-unit test-flow-e2e bench-console
 
 flow: $(BUILD)/lpcp-flow
 
 $(FLOW_OBJECTS) $(FLOW_CLI_OBJECTS): | $(BUILD)/found/flow
 $(FLOW_UNIT_OBJECTS): | $(BUILD)/found/unit-tests $(BUILD)/found/flow
-
-$(BUILD)/generated/%_sh.inc: src/flow/%.sh
-	@mkdir -p $(@D)
-	$(AS_C_BYTES)
-
-$(BUILD)/objects/src/flow/site_check.o $(BUILD)/tidy/src/flow/site_check.c.passed: \
-    $(BUILD)/generated/site_check_sh.inc
-$(BUILD)/objects/src/flow/task_types.o $(BUILD)/tidy/src/flow/task_types.c.passed: \
-    $(BUILD)/generated/configured_job_sh.inc
-
-EMBEDDING_OBJECT := $(BUILD)/objects/src/console/embedded.o
-$(EMBEDDING_OBJECT): $(wildcard src/console/built_in/*) \
-    $(addprefix $(BUILD)/web/,index.html console.js console.css icon.svg)
-$(EMBEDDING_OBJECT): private ALL_CPPFLAGS += -Wa,-I$(BUILD)
 
 $(BUILD)/lpcp-flow: $(FLOW_CLI_OBJECTS) $(SHARED_OBJECTS) $(FLOW_CORE_OBJECTS)
 	$(LINK_FLOW) $(MICROHTTPD_LIBS)
@@ -35,9 +20,6 @@ $(BUILD)/lpcp-flow: $(FLOW_CLI_OBJECTS) $(SHARED_OBJECTS) $(FLOW_CORE_OBJECTS)
 $(BUILD)/flow-unit-tests: $(FLOW_UNIT_OBJECTS) $(BUILD)/objects/tests/support/test.o \
     $(FLOW_CORE_OBJECTS)
 	$(LINK_FLOW) -lcunit
-
-install-flow: flow
-	install -D -t $(call staged,$(BINDIR)) $(BUILD)/lpcp-flow
 
 test-programs: flow $(BUILD)/flow-unit-tests
 

@@ -1,43 +1,62 @@
-# The library's two forms, and installing them and the program.
-SONAME := liblpcp.so.0
-OBJCOPY ?= objcopy
+# Installing and uninstalling. Each program has its own copy of the manual and the examples, so that
+# either is whole without the other.
+absolute = $(if $(filter /% ~/%,$(firstword $(1))),,$(CURDIR)/)$(patsubst ~/%,$(HOME)/%,$(1))
 
 # PREFIX has no default of its own, since `make deps` must be given one.
-INSTALL_PREFIX = $(or $(PREFIX),/usr/local)
+INSTALL_PREFIX = $(call absolute,$(or $(PREFIX),/usr/local))
 BINDIR ?= $(INSTALL_PREFIX)/bin
 LIBDIR ?= $(INSTALL_PREFIX)/lib
 INCLUDEDIR ?= $(INSTALL_PREFIX)/include
-staged = $(call quote,$(DESTDIR)$(1))
+DATADIR ?= $(INSTALL_PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+ZSHDIR ?= $(DATADIR)/zsh/site-functions
 
-.PHONY: install install-library
+INSTALL_FILES = scripts/install-files $(call quote,$(DESTDIR)) \
+    $(call quote,$(call absolute,$(DATADIR))/lpcp/installed)
+# $(call put,ACTION,PATH), followed by what the action takes.
+put = $(INSTALL_FILES) $(1) $(call quote,$(call absolute,$(2)))
 
-# Joined into one object, the library's inner names can be made local, and so clash with none of
-# its user's.
-$(BUILD)/liblpcp.a: $(LIBRARY_OBJECTS) make/install.mk
-	$(LD) -r $(LIBRARY_OBJECTS) -o $(BUILD)/objects/lpcp.o
-	$(OBJCOPY) --wildcard --keep-global-symbol='lpcp_*' $(BUILD)/objects/lpcp.o
-	$(RM) $@
-	$(AR) rcs $@ $(BUILD)/objects/lpcp.o
+SHARED_FILES = README.md $(shell find docs examples inputs jobs slurm -type f ! -name '.*' \
+    ! -name '*.class' ! -name '*.jar' ! -name '*.pyc' ! -name '*.h5' ! -name '* *' | sort)
 
-$(BUILD)/liblpcp.so: $(LIBRARY_OBJECTS)
-	$(CC) -shared -Wl,-soname,$(SONAME) $(ALL_CFLAGS) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) \
-	    -o $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) $@
+# $(call install_program,NAME)
+define install_program
+$(call put,copy,$(BINDIR)/$(1)) $(BUILD)/$(1)
+page=$$(scripts/manual-page $(BUILD)/$(1) $(VERSION) $(call quote,$(DATADIR)/$(1))) && \
+    $(call put,write,$(MANDIR)/man1/$(1).1) "$$page"
+$(call put,copy,$(DATADIR)/bash-completion/completions/$(1)) src/cli/shells/completion.bash
+$(call put,copy,$(ZSHDIR)/_$(1)) src/cli/shells/completion.zsh
+$(call put,tree,$(DATADIR)/$(1)) $(SHARED_FILES)
+endef
 
-install: $(BUILD)/lpcp install-library
-	install -D -t $(call staged,$(BINDIR)) $(BUILD)/lpcp
+PKG_CONFIG_LINES = $(call quote,libdir=$(call absolute,$(LIBDIR))) \
+    $(call quote,includedir=$(call absolute,$(INCLUDEDIR))) '' 'Name: lpcp' \
+    'Description: Schedules for unrelated machines, with proved lower bounds' \
+    'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -llpcp' \
+    $(call quote,Libs.private: $(DEPS_LDFLAGS) $(LIBRARY_LIBS))
 
-install-library: library
-	install -D -m 644 -t $(call staged,$(INCLUDEDIR)/lpcp) include/lpcp/*.h
-	install -d $(call staged,$(LIBDIR)/pkgconfig)
-	install -m 644 $(BUILD)/liblpcp.a $(call staged,$(LIBDIR))
-	install $(BUILD)/$(SONAME) $(call staged,$(LIBDIR)/liblpcp.so.$(VERSION))
-	ln -sf liblpcp.so.$(VERSION) $(call staged,$(LIBDIR)/$(SONAME))
-	ln -sf $(SONAME) $(call staged,$(LIBDIR)/liblpcp.so)
-	printf '%s\n' $(call quote,libdir=$(abspath $(LIBDIR))) \
-	    $(call quote,includedir=$(abspath $(INCLUDEDIR))) '' 'Name: lpcp' \
-	    'Description: Schedules for unrelated machines, with proved lower bounds' \
-	    'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -llpcp' \
-	    $(call quote,Libs.private: $(DEPS_LDFLAGS) $(LIBRARY_LIBS)) \
-	    >$(call staged,$(LIBDIR)/pkgconfig/lpcp.pc)
-	chmod 644 $(call staged,$(LIBDIR)/pkgconfig/lpcp.pc)
+.PHONY: install install-program install-flow install-library install-runtime install-development \
+    uninstall
+
+install: install-program install-library
+install-library: install-runtime install-development
+
+install-program: $(BUILD)/lpcp
+	$(call install_program,lpcp)
+
+install-flow: flow
+	$(call install_program,lpcp-flow)
+
+install-runtime: library
+	$(call put,copy,$(LIBDIR)/liblpcp.so.$(VERSION)) $(BUILD)/$(SONAME)
+	$(call put,link,$(LIBDIR)/$(SONAME)) liblpcp.so.$(VERSION)
+
+install-development: library
+	for header in include/lpcp/*.h; do \
+	    $(call put,copy,$(INCLUDEDIR))/"$${header#include/}" "$$header" || exit; done
+	$(call put,copy,$(LIBDIR)/liblpcp.a) $(BUILD)/liblpcp.a
+	$(call put,link,$(LIBDIR)/liblpcp.so) $(SONAME)
+	$(call put,write,$(LIBDIR)/pkgconfig/lpcp.pc) "$$(printf '%s\n' $(PKG_CONFIG_LINES))"
+
+uninstall:
+	$(INSTALL_FILES) remove

@@ -15,7 +15,7 @@ SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=70:allocator_may_return_null=1 \
     UBSAN_OPTIONS=exitcode=70:print_stacktrace=1 \
     LSAN_OPTIONS=suppressions='$(CURDIR)/tests/sanitized/leaks.supp':print_suppressions=0
 
-.PHONY: test test-programs test-unit test-e2e test-sanitized test-data bench
+.PHONY: test test-programs test-unit test-e2e test-sanitized test-install test-bare test-data bench
 
 $(BUILD)/objects/tests/%.o: ALL_CPPFLAGS += -Itests
 $(UNIT_OBJECTS): | $(BUILD)/found/unit-tests
@@ -47,6 +47,14 @@ test-e2e: $(BUILD)/found/tests all $(DRIVERS)
 
 test-sanitized:
 	@$(SANITIZER_OPTIONS) $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED_CFLAGS)' test
+
+test-install: packages-installing
+	@$(MAKE) $(PARALLEL) deb
+	$(PYTEST) -n 2 --dist loadfile tests/install
+
+# The README's two commands, where nothing is installed. It needs root, and many minutes.
+test-bare: packages-bare
+	tests/install/bare-debian 'make demo' 'make test'
 
 test-data: $(BUILD)/found/tests $(BUILD)/lpcp flow
 	@test -d '$(DATA)' || { echo "$(DATA) is not a folder; set DATA=FOLDER" >&2; exit 1; }

@@ -1,18 +1,13 @@
 #include "cli/arguments.h"
 
 #include "base/text.h"
-#include "report/text_table.h"
 
 #include <getopt.h>
 #include <string.h>
 
-enum { FIRST_LONG_CODE = 256, NAME_SIZE = 40 };
+enum { FIRST_LONG_CODE = 256 };
 
-typedef struct {
-    char text[NAME_SIZE];
-} dashed_name;
-
-static dashed_name dashed(const char *name) {
+dashed_name dashed(const char *name) {
     dashed_name spelt;
     snprintf(spelt.text, sizeof spelt.text, "%s", name);
     for (char *at = spelt.text; (at = strchr(at, '_'));)
@@ -34,7 +29,18 @@ void add_flag(arguments *given, flag added) {
 
 void add_parameter_flag(arguments *given, const parameter *declared) {
     const char *value = declared->kind == PARAMETER_FLAG ? NULL : "N";
-    add_flag(given, (flag){declared->name, value, declared->help, 0, declared});
+    add_flag(given, (flag){.name = declared->name,
+                           .value = value,
+                           .help = declared->help,
+                           .declared = declared});
+}
+
+void add_command_flags(arguments *given, const command *chosen) {
+    for (const flag *declared = chosen->flags; declared && declared->name; declared++)
+        add_flag(given, *declared);
+    if (chosen->more_flags)
+        chosen->more_flags(given);
+    add_flag(given, (flag){.name = "help", .help = "show this", .letter = 'h'});
 }
 
 /* getopt_long's view of the flags. */
@@ -68,7 +74,7 @@ static bool refuse_option(const option_table *table, const char *typed, lpcp_err
     const char *names[MAX_FLAGS + 1] = {0};
     for (int index = 0; table->options[index].name; index++)
         names[index] = table->options[index].name;
-    char name[NAME_SIZE];
+    char name[FLAG_NAME_SIZE];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(typed + 2, "="), typed + 2);
     int index;
     name_choose(names, name, "option", &index, error);
@@ -97,11 +103,7 @@ static bool read_options_given(int argc, char **argv, arguments *given, lpcp_err
 
 bool arguments_parse(const command *chosen, int argc, char **argv, arguments *given,
                      lpcp_error *error) {
-    for (const flag *declared = chosen->flags; declared && declared->name; declared++)
-        add_flag(given, *declared);
-    if (chosen->more_flags)
-        chosen->more_flags(given);
-    add_flag(given, (flag){.name = "help", .help = "show this", .letter = 'h'});
+    add_command_flags(given, chosen);
     if (!read_options_given(argc, argv, given, error))
         return false;
     given->operands = argv + optind;
@@ -109,35 +111,8 @@ bool arguments_parse(const command *chosen, int argc, char **argv, arguments *gi
     return flag_value(given, "help") ||
            (given->operand_count >= chosen->least_operands &&
             given->operand_count <= chosen->most_operands) ||
-           fail_input(error, "usage: %s %s %s [OPTIONS]; try --help", PROGRAM_NAME, chosen->name,
-                      chosen->operands);
-}
-
-choice_list list_choices(const parameter *declared) {
-    choice_list list = {""};
-    for (const char *const *choice = declared->choices; *choice; choice++) {
-        size_t used = strlen(list.text);
-        snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? "|" : "", *choice);
-    }
-    return list;
-}
-
-void command_print_help(const command *chosen, const arguments *given) {
-    enum { HELP_COLUMN = 26 };
-    printf("usage: %s %s %s [OPTIONS]\n%s\n\n", PROGRAM_NAME, chosen->name, chosen->operands,
-           chosen->summary);
-    for (const flag *at = given->flags; at < given->flags + given->flag_count; at++) {
-        int used = at->letter ? printf("  -%c, ", at->letter) : printf("      ");
-        used += printf("--%s", dashed(at->name).text);
-        bool is_choice = at->declared && at->declared->choices;
-        if (at->value)
-            used += printf(" %s", is_choice ? list_choices(at->declared).text : at->value);
-        if (used >= HELP_COLUMN - 1) {
-            putchar('\n');
-            used = 0;
-        }
-        printf("%*s%s\n", HELP_COLUMN - used, "", at->help);
-    }
+           fail_input(error, "usage: %s %s %s%s[OPTIONS]; try --help", PROGRAM_NAME, chosen->name,
+                      chosen->operands, *chosen->operands ? " " : "");
 }
 
 const char *const *flag_values(const arguments *given, const char *name) {
@@ -161,19 +136,4 @@ bool flag_parameter(const arguments *given, const parameter *declared, double *v
         text = "true";
     return !text || parameter_parse(declared, text, value, error) ||
            fail_within(error, "--%s", dashed(declared->name).text);
-}
-
-void complain(const char *message) {
-    text_table line = {.alignment = "l"};
-    lpcp_error error;
-    text_table_add(&line, "%s: %s", PROGRAM_NAME, message);
-    if (!text_table_write(&line, stderr, &error))
-        fprintf(stderr, "%s: out of memory\n", PROGRAM_NAME);
-}
-
-int report_failure(const lpcp_error *error) {
-    complain(error->message);
-    return error->code == LPCP_BAD_INPUT ? EXIT_BAD_INPUT
-           : error->code == LPCP_STOPPED ? EXIT_STOPPED
-                                         : EXIT_FAILED;
 }

@@ -1,24 +1,22 @@
 /* A command is one file that defines a `command`, and a row in main.c. Its flags are declared once,
- * for parsing and for --help. */
+ * for parsing, --help, the manual page and completion. */
 #ifndef LPCP_CLI_ARGUMENTS_H
 #define LPCP_CLI_ARGUMENTS_H
 
 #include "base/parameter.h"
+#include "cli/status.h"
 
 struct farm;
 
-/* Each program defines it. */
-extern const char PROGRAM_NAME[];
-
-enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_STOPPED = 75 };
-enum { MAX_FLAGS = 48, MAX_REPEATS = 64 };
+enum { MAX_FLAGS = 48, MAX_REPEATS = 64, FLAG_NAME_SIZE = 40 };
 
 typedef struct {
     const char *name;  /* on the command line, "_" is "-" */
     const char *value; /* what --help calls its value; NULL for a switch */
     const char *help;
     char letter;
-    const parameter *declared; /* if it was made from one */
+    const parameter *declared;         /* if it was made from one */
+    const char *(*suggest)(int index); /* values for completion, until NULL; may be NULL */
 } flag;
 
 typedef struct {
@@ -48,10 +46,18 @@ typedef struct {
 void add_flag(arguments *given, flag added);
 void add_parameter_flag(arguments *given, const parameter *declared);
 
+/* Adds all that the command takes. */
+void add_command_flags(arguments *given, const command *chosen);
+
+/* A flag's name as it is typed, without the leading "--". */
+typedef struct {
+    char text[FLAG_NAME_SIZE];
+} dashed_name;
+dashed_name dashed(const char *name);
+
 /* `argv[0]` is the command's name. */
 bool arguments_parse(const command *chosen, int argc, char **argv, arguments *given,
                      lpcp_error *error);
-void command_print_help(const command *chosen, const arguments *given);
 
 /* Every value given to the flag, NULL-terminated. */
 const char *const *flag_values(const arguments *given, const char *name);
@@ -62,18 +68,5 @@ const char *flag_value(const arguments *given, const char *name);
 /* The value of the flag with the parameter's name, or its default. */
 bool flag_parameter(const arguments *given, const parameter *declared, double *value,
                     lpcp_error *error);
-
-/* Lists a choice's names, as "index|earliest". */
-typedef struct {
-    char text[256];
-} choice_list;
-choice_list list_choices(const parameter *declared);
-
-/* Prints the program's name and the message on standard error, with control characters made
- * harmless. */
-void complain(const char *message);
-
-/* Prints the error, and returns its exit status. */
-int report_failure(const lpcp_error *error);
 
 #endif

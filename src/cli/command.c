@@ -3,6 +3,10 @@
 #include "base/array.h"
 #include "schedule/algorithm.h"
 
+const char *suggest_algorithm(int index) {
+    return ALGORITHMS[index] ? ALGORITHMS[index]->name : NULL;
+}
+
 void add_reading_flags(arguments *given) {
     for (int index = 0; index < READ_PARAMETER_COUNT; index++)
         add_parameter_flag(given, &READ_PARAMETERS[index]);

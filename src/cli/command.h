@@ -6,14 +6,17 @@
 #include "farm/farm.h"
 #include "instance/format.h"
 
-extern const command SOLVE_COMMAND, VERIFY_COMMAND, RUN_COMMAND, SUBMIT_COMMAND, MERGE_COMMAND,
-    INSTANCE_COMMAND, REPORT_COMMAND, EXPORT_COMMAND, HUNT_COMMAND, PLAN_COMMAND, LIST_COMMAND;
+extern const command SOLVE_COMMAND, VERIFY_COMMAND, INIT_COMMAND, RUN_COMMAND, SUBMIT_COMMAND,
+    MERGE_COMMAND, INSTANCE_COMMAND, REPORT_COMMAND, EXPORT_COMMAND, HUNT_COMMAND, PLAN_COMMAND,
+    LIST_COMMAND;
 
 #define RESULTS_FLAG                                                     \
     {                                                                    \
         .name = "output", .value = "OUT.h5", .letter = 'o',              \
         .help = "the results; those already there are kept and added to" \
     }
+
+const char *suggest_algorithm(int index);
 
 void add_reading_flags(arguments *given);
 void add_study_flags(arguments *given); /* those that `run` and `submit` share */

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/help.h"
 #include "instance/format.h"
 #include "plan/planner.h"
 #include "study/matrices/sources.h"

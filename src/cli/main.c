@@ -4,9 +4,19 @@
 const char PROGRAM_NAME[] = "lpcp";
 
 static const command *const COMMANDS[] = {
-    &SOLVE_COMMAND, &VERIFY_COMMAND,   &RUN_COMMAND,    &SUBMIT_COMMAND,
-    &MERGE_COMMAND, &INSTANCE_COMMAND, &REPORT_COMMAND, &EXPORT_COMMAND,
-    &HUNT_COMMAND,  &PLAN_COMMAND,     &LIST_COMMAND,   NULL,
+    &SOLVE_COMMAND,
+    &VERIFY_COMMAND,
+    &INIT_COMMAND,
+    &RUN_COMMAND,
+    &SUBMIT_COMMAND,
+    &MERGE_COMMAND,
+    &INSTANCE_COMMAND,
+    &REPORT_COMMAND,
+    &EXPORT_COMMAND,
+    &HUNT_COMMAND,
+    &PLAN_COMMAND,
+    &LIST_COMMAND,
+    NULL,
 };
 
 static int execute(const command *chosen, int argc, char **argv) {

@@ -6,9 +6,16 @@
 
 #include <string.h>
 
+static const char *suggest_planner(int index) {
+    return PLANNERS[index] ? PLANNERS[index]->name : NULL;
+}
+
 static const flag FLAGS[] = {
     {.name = "cluster", .value = "FILE", .help = "the nodes to plan onto (required)"},
-    {.name = "planner", .value = "NAME", .help = "one that `lpcp list` shows (default: best)"},
+    {.name = "planner",
+     .value = "NAME",
+     .help = "one that `lpcp list` shows (default: best)",
+     .suggest = suggest_planner},
     {.name = "plan", .value = "FILE", .help = "evaluate this plan, in place of making one"},
     {.name = "json", .help = "print the answer as JSON"},
     {.name = "output",

@@ -1,21 +1,14 @@
 #include "cli/program.h"
 
 #include "base/text.h"
+#include "cli/completion.h"
+#include "cli/help.h"
 #include "version.h"
 
 #include <signal.h>
 #include <string.h>
 
 enum { MAX_COMMANDS = 32 };
-
-static void print_overview(const program *whole, FILE *stream) {
-    fprintf(stream, "usage: %s COMMAND [ARGUMENTS]\n%s\n\n", PROGRAM_NAME, whole->summary);
-    for (const command *const *listed = whole->commands; *listed; listed++)
-        fprintf(stream, "  %-10s%s\n", (*listed)->name, (*listed)->summary);
-    fprintf(stream,
-            "\n`%s COMMAND --help` lists a command's options; `%s --version` shows the version.\n",
-            PROGRAM_NAME, PROGRAM_NAME);
-}
 
 /* Results that did not reach standard output are a failure, whatever else went well. */
 static int flush_output(int status) {
@@ -38,8 +31,23 @@ int command_lead(const command *chosen, int argc, char **argv, struct farm *rank
         chosen->follow(ranks);
     if (!parsed)
         return report_failure(&error);
-    command_print_help(chosen, &given);
+    print_command_help(chosen, &given);
     return flush_output(EXIT_DONE);
+}
+
+/* False if `option` is not a question about the program itself. */
+static bool describe(const program *whole, const char *option, int count, char **words) {
+    if (name_index((const char *[]){"help", "--help", "-h", NULL}, option) >= 0)
+        print_overview(whole, stdout);
+    else if (strcmp(option, "--version") == 0)
+        printf("%s %s (%s)\n", PROGRAM_NAME, LPCP_VERSION, LPCP_COMMIT);
+    else if (strcmp(option, "--manual-section") == 0)
+        print_manual_section(whole);
+    else if (strcmp(option, "--complete") == 0)
+        print_completions(whole, count, words);
+    else
+        return false;
+    return true;
 }
 
 int program_main(const program *whole, int argc, char **argv) {
@@ -49,14 +57,8 @@ int program_main(const program *whole, int argc, char **argv) {
         print_overview(whole, stderr);
         return EXIT_BAD_INPUT;
     }
-    if (name_index((const char *[]){"help", "--help", "-h", NULL}, argv[1]) >= 0) {
-        print_overview(whole, stdout);
+    if (describe(whole, argv[1], argc - 2, argv + 2))
         return flush_output(EXIT_DONE);
-    }
-    if (strcmp(argv[1], "--version") == 0) {
-        printf("%s %s (%s)\n", PROGRAM_NAME, LPCP_VERSION, LPCP_COMMIT);
-        return flush_output(EXIT_DONE);
-    }
     const char *names[MAX_COMMANDS + 1] = {0};
     for (int index = 0; index < MAX_COMMANDS && whole->commands[index]; index++)
         names[index] = whole->commands[index]->name;

@@ -1,32 +1,31 @@
 """What the build says when something is missing, and its check of the layers."""
 
-import os
-import subprocess
-
 import pytest
 
-
-def run(*command, folder):
-    outer_make = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")
-    env = {name: value for name, value in os.environ.items() if name not in outer_make}
-    return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=120)
+from building import attempt, shell
 
 
-def test_make_names_what_is_missing_before_compiling(repo, tmp_path):
-    made = run("make", f"BUILD={tmp_path}", "MPICC=absent", "HDF5_LIBS=-labsent", folder=repo)
+def test_make_names_what_is_missing_before_compiling(tmp_path):
+    made = attempt(f"make BUILD={tmp_path} MPICC=absent HDF5_LIBS=-labsent")
     assert made.returncode != 0
     assert "sudo apt-get install libopenmpi-dev libhdf5-dev\n" in made.stderr
     assert not list(tmp_path.rglob("*.o"))
 
 
-def test_an_object_is_rebuilt_only_when_the_flags_change(repo, tmp_path):
+def test_an_object_is_rebuilt_only_when_the_flags_change(tmp_path):
     def compiles(flags):
         target = f"{tmp_path}/objects/src/base/error.o"
-        made = run("make", f"BUILD={tmp_path}", f"CFLAGS={flags}", target, folder=repo)
-        assert made.returncode == 0, made.stderr
-        return "src/base/error.c" in made.stdout
+        return "src/base/error.c" in shell(f"make BUILD={tmp_path} CFLAGS={flags} {target}")
 
     assert [compiles(flags) for flags in ("-O0", "-O0", "-O1")] == [True, False, True]
+
+
+def test_flags_come_from_pkg_config(tmp_path):
+    (tmp_path / "hdf5.pc").write_text(
+        "Name: h\nDescription: h\nVersion: 1\nCflags: -I/site/include\nLibs: -L/site/lib -lhdf5\n")
+    planned = shell(f"make --dry-run BUILD={tmp_path}", PKG_CONFIG_PATH=str(tmp_path)).splitlines()
+    assert "-isystem /site/include" in next(line for line in planned if "-c src/results/" in line)
+    assert "-L/site/lib" in next(line for line in planned if line.endswith(f"-o {tmp_path}/lpcp"))
 
 
 @pytest.mark.parametrize(
@@ -46,6 +45,6 @@ def test_an_object_is_rebuilt_only_when_the_flags_change(repo, tmp_path):
 def test_includes_must_follow_the_layers(repo, tmp_path, path, header, complaint):
     (tmp_path / path).parent.mkdir(parents=True)
     (tmp_path / path).write_text(f"#include {header}\n")
-    checked = run("awk", "-f", repo / "scripts/check-layers.awk", path, folder=tmp_path)
+    checked = attempt(f"awk -f '{repo}/scripts/check-layers.awk' {path}", tmp_path)
     assert checked.returncode == (1 if complaint else 0)
     assert complaint in checked.stdout if complaint else checked.stdout == ""

@@ -1,11 +1,10 @@
-"""The library, as `make install` leaves it."""
+"""The library, as `make install-library` leaves it."""
 
-import os
 import re
-import subprocess
 
 import pytest
 
+from building import MAKE_AS_BUILT, shell
 from harness import BUILD, REPO
 
 pytestmark = pytest.mark.skipif(
@@ -13,21 +12,10 @@ pytestmark = pytest.mark.skipif(
     reason="a plain program cannot link with a sanitized library")
 
 
-def shell(command, **environment):
-    outer_make = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")
-    env = {name: value for name, value in os.environ.items() if name not in outer_make}
-    ran = subprocess.run(command, shell=True, cwd=REPO, env={**env, **environment},
-                         capture_output=True, text=True)
-    assert ran.returncode == 0, ran.stderr
-    return ran.stdout
-
-
 @pytest.fixture(scope="module")
 def stage(tmp_path_factory):
-    """Installs what is built, without rebuilding it under the other tests."""
     folder = tmp_path_factory.mktemp("stage")
-    shell(f"make install BUILD='{BUILD}' -o library -o '{BUILD}/lpcp' "
-          f"DESTDIR='{folder}' PREFIX=/opt/lpcp")
+    shell(f"{MAKE_AS_BUILT} install-library DESTDIR='{folder}' PREFIX=/opt/lpcp")
     return folder
 
 
@@ -59,10 +47,6 @@ def test_the_library_needs_no_mpi_or_hdf5_and_cannot_exit(stage):
     used = set(re.findall(r"U (\w+)", shell(f"nm -D -u {library}")))
     assert "glp_simplex" in used
     assert not used & {"exit", "_exit", "abort", "__assert_fail", "printf", "puts", "stderr"}
-
-
-def test_the_program_is_installed(stage):
-    assert shell(f"{stage}/opt/lpcp/bin/lpcp --version").startswith("lpcp ")
 
 
 def test_the_manual_shows_the_example():

@@ -29,7 +29,7 @@ static bool has_control(const char *text) {
 }
 
 /* A line break is written as an escape, since sbatch reads the script by lines before bash does. */
-static void put_quoted(const char *text, FILE *stream) {
+void put_shell_word(const char *text, FILE *stream) {
     bool quoted = !*text || !is_plain(text);
     fputs(quoted ? "'" : "", stream);
     for (; *text; text++) {
@@ -45,7 +45,7 @@ static void put_quoted(const char *text, FILE *stream) {
 
 static void put_setting(const char *name, const char *value, const char *suffix, FILE *stream) {
     fprintf(stream, "%s=", name);
-    put_quoted(value, stream);
+    put_shell_word(value, stream);
     fprintf(stream, "%s\n", suffix);
 }
 
@@ -123,10 +123,10 @@ static void put_setup_and_arguments(const submission *order, script_kind kind, F
                 order->setup);
     fputs("set -- ", stream);
     if (kind == SCRIPT_RUN) {
-        put_quoted(order->job_path, stream);
+        put_shell_word(order->job_path, stream);
         fputc(' ', stream);
     }
-    put_quoted(order->output_path, stream);
+    put_shell_word(order->output_path, stream);
     if (kind == SCRIPT_RUN && order->engine)
         fprintf(stream, " --engine %s", order->engine);
     if (kind == SCRIPT_RUN && order->storing.retry_failed)

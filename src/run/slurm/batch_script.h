@@ -15,4 +15,7 @@ void batch_script_write(const submission *order, script_kind kind, FILE *stream)
  * where the user's options say, or else where Slurm puts logs. */
 bool batch_script_places_log(const submission *order, script_kind kind);
 
+/* Writes `text` so that bash reads it as one word. */
+void put_shell_word(const char *text, FILE *stream);
+
 #endif
