@@ -39,6 +39,15 @@ def test_a_new_engine_picks_a_task_up_where_its_log_left_off(tmp_path, ends_unse
     assert runs(tmp_path) == ["a"]
 
 
+def test_a_site_whose_greeting_is_killed_is_tried_again(tmp_path):
+    (tmp_path / "uname").write_text('#!/bin/sh\nrm "$0"; echo Killed >&2; kill -9 $$\n')
+    (tmp_path / "uname").chmod(0o755)
+    with Link(tmp_path, env={"PATH": f"{tmp_path}:/usr/bin:/bin"}) as link:
+        link.start("a", "true")
+        link.wait(lambda: link.of("link")[1:], timeout=20)
+        assert [event["state"] for event in link.of("link")] == ["DOWN", "UP"]
+
+
 def test_agents_that_are_alive_together_run_each_key_once(tmp_path):
     keys = [f"k{number}" for number in range(60)]
     with contextlib.ExitStack() as stack:

@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SSH_FAILED = 255, MAX_CHATTER = 1 << 20 };
+enum { SIGNAL_BASE = 128, MAX_CHATTER = 1 << 20 };
 
 #define GREETING "lpcp-site "
 
@@ -25,8 +25,9 @@ enum { SSH_FAILED = 255, MAX_CHATTER = 1 << 20 };
     "mkdir -p -m 700 \"$folder\" && cd \"$folder\" || exit; "                                    \
     "[ -O . ] || { echo \"$folder belongs to another account\" >&2; exit 1; }; "                 \
     "whole() { [ -x \"$1\" ] && [ $(wc -c <\"$1\") -eq $size ]; }; "                             \
-    "if whole $agent; then echo \"" GREETING "has $(uname -sm)\"; else "                         \
-    "echo \"" GREETING "lacks $(uname -sm)\"; draft=$(mktemp draft.XXXXXX) || exit; "            \
+    "system=$(uname -sm) || exit; "                                                              \
+    "if whole $agent; then echo \"" GREETING "has $system\"; else "                              \
+    "echo \"" GREETING "lacks $system\"; draft=$(mktemp draft.XXXXXX) || exit; "                 \
     "head -c $size >$draft && chmod 700 $draft && whole $draft && mv -f $draft $agent || "       \
     "{ rm -f $draft; echo \"the agent cannot be put in $folder, or run there\" >&2; exit 1; }; " \
     "fi; exec ./$agent serve"
@@ -194,7 +195,8 @@ static bool is_refusal(const char *complaint, int status) {
     for (int at = 0; at < COUNT_OF(SSH_REFUSALS); at++)
         if (strstr(complaint, SSH_REFUSALS[at]))
             return true;
-    return WEXITSTATUS(status) != SSH_FAILED;
+    /* Above it are a command that was killed, and ssh's own failure. */
+    return WEXITSTATUS(status) <= SIGNAL_BASE;
 }
 
 void connection_close(site_connection *connection, lpcp_error *reason) {
