@@ -155,6 +155,10 @@ bool json_put(cJSON *object, const char *key, cJSON *item) {
     return false;
 }
 
+bool json_put_text(cJSON *object, const char *key, const char *text) {
+    return json_put(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
+}
+
 bool json_push(cJSON *array, cJSON *item) {
     if (cJSON_AddItemToArray(array, item))
         return true;

@@ -33,6 +33,9 @@ bool json_read_text(const cJSON *item, const char **text, lpcp_error *error);
 bool json_put(cJSON *object, const char *key, cJSON *item);
 bool json_push(cJSON *array, cJSON *item);
 
+/* Puts null for NULL. */
+bool json_put_text(cJSON *object, const char *key, const char *text);
+
 /* The caller frees the text. Numbers read back exactly; one that is not finite becomes null. */
 char *json_print(const cJSON *item, bool indented);
 

@@ -158,8 +158,7 @@ static cJSON *describe_rank_seconds(const farm *ranks) {
 cJSON *farm_describe(const farm *ranks) {
     const network *net = &ranks->net;
     cJSON *facts = cJSON_CreateObject();
-    if (json_put(facts, "mpi",
-                 net->launched ? cJSON_CreateString(net->library) : cJSON_CreateNull()) &&
+    if (json_put_text(facts, "mpi", net->launched ? net->library : NULL) &&
         cJSON_AddNumberToObject(facts, "ranks", net->size) &&
         json_put(facts, "hosts", hosts_describe(ranks->hosts, net->size)) &&
         json_put(facts, "rank_seconds", describe_rank_seconds(ranks)) &&

@@ -84,14 +84,12 @@ static bool put_schedule(cJSON *list, const plan_answer *answer) {
 
 cJSON *answer_to_json(const plan_answer *answer) {
     cJSON *object = cJSON_CreateObject();
-    bool ok =
-        json_put(object, "planner",
-                 answer->method ? cJSON_CreateString(answer->method->name) : cJSON_CreateNull()) &&
-        cJSON_AddNumberToObject(object, "delay", answer->outcome.delay) &&
-        cJSON_AddNumberToObject(object, "lower_bound", answer->lower_bound) &&
-        cJSON_AddNumberToObject(object, "seconds", answer->outcome.seconds) &&
-        put_summary(cJSON_AddObjectToObject(object, "workflow"), answer) &&
-        put_path(cJSON_AddArrayToObject(object, "critical_modules"), answer) &&
-        put_schedule(cJSON_AddArrayToObject(object, "schedule"), answer);
+    bool ok = json_put_text(object, "planner", answer->method ? answer->method->name : NULL) &&
+              cJSON_AddNumberToObject(object, "delay", answer->outcome.delay) &&
+              cJSON_AddNumberToObject(object, "lower_bound", answer->lower_bound) &&
+              cJSON_AddNumberToObject(object, "seconds", answer->outcome.seconds) &&
+              put_summary(cJSON_AddObjectToObject(object, "workflow"), answer) &&
+              put_path(cJSON_AddArrayToObject(object, "critical_modules"), answer) &&
+              put_schedule(cJSON_AddArrayToObject(object, "schedule"), answer);
     return whole_or_null(object, ok);
 }

@@ -17,10 +17,6 @@ static bool put_count(cJSON *object, const char *key, int64_t count) {
     return put_number(object, key, (double)count);
 }
 
-static bool put_text(cJSON *object, const char *key, const char *text) {
-    return json_put(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
-}
-
 static bool put_copy(cJSON *object, const char *key, const cJSON *item) {
     return json_put(object, key, item ? cJSON_Duplicate(item, true) : cJSON_CreateNull());
 }
@@ -43,12 +39,13 @@ static cJSON *put_distribution(cJSON *object, const char *key, const distributio
 
 static bool put_worst(cJSON *object, const study_summary *summary, const algorithm_summary *own) {
     if (own->ratio.values.count == 0)
-        return put_text(object, "worst", NULL);
+        return json_put_text(object, "worst", NULL);
     cJSON *item = cJSON_AddObjectToObject(object, "worst");
     case_name name = case_name_of(summary->layout, own->worst.point, own->worst.replicate);
     char *command = instance_command(summary, own->worst);
-    bool ok = command && put_text(item, "case", name.text) &&
-              put_count(item, "stages", own->worst.stages) && put_text(item, "command", command);
+    bool ok = command && json_put_text(item, "case", name.text) &&
+              put_count(item, "stages", own->worst.stages) &&
+              json_put_text(item, "command", command);
     free(command);
     return ok;
 }
@@ -72,7 +69,7 @@ static bool put_algorithm(cJSON *item, const study_summary *summary, const algor
 static bool put_test(cJSON *object, const rank_test *test) {
     cJSON *item = cJSON_AddObjectToObject(object, "wilcoxon");
     return put_number(item, "statistic", fmin(test->positive_ranks, test->negative_ranks)) &&
-           put_text(item, "method", test->exact ? "exact" : "normal") &&
+           json_put_text(item, "method", test->exact ? "exact" : "normal") &&
            put_number(item, "p", p_value_of(test->log_p)) &&
            put_number(item, "p_holm", p_value_of(test->log_p_holm)) &&
            put_number(item, "log10_p", test->log_p) &&
@@ -85,20 +82,21 @@ static bool push_pair(cJSON *list, const study_summary *summary, algorithm_pair 
                             [VERDICT_FIRST] = summary_label(summary, names.first),
                             [VERDICT_SECOND] = summary_label(summary, names.second)};
     cJSON *item = cJSON_CreateObject();
-    return json_push(list, item) && put_text(item, "first", labels[VERDICT_FIRST]) &&
-           put_text(item, "second", labels[VERDICT_SECOND]) &&
+    return json_push(list, item) && json_put_text(item, "first", labels[VERDICT_FIRST]) &&
+           json_put_text(item, "second", labels[VERDICT_SECOND]) &&
            put_count(item, "cases", pair_cases(pair)) && put_count(item, "wins", pair->wins) &&
            put_count(item, "ties", pair->ties) && put_count(item, "losses", pair->losses) &&
            put_count(put_estimate(item, "ratio", "geometric_mean",
                                   tally_geometric_estimate(&pair->log_ratio)),
                      "count", pair->log_ratio.count) &&
            put_estimate(item, "arithmetic_ratio", "mean", tally_estimate(&pair->ratio)) &&
-           put_test(item, &pair->test) && put_text(item, "better", labels[pair_verdict_of(pair)]);
+           put_test(item, &pair->test) &&
+           json_put_text(item, "better", labels[pair_verdict_of(pair)]);
 }
 
 static bool put_group(cJSON *item, const study_summary *summary, const group_summary *group) {
     const results_layout *layout = summary->layout;
-    bool ok = put_text(item, "sweep", layout->sweeps[group->sweep].name) &&
+    bool ok = json_put_text(item, "sweep", layout->sweeps[group->sweep].name) &&
               (group->point == ALL_POINTS ||
                put_copy(item, "parameters", layout->points[group->point].parameters)) &&
               put_count(item, "cases", group->cases) && put_count(item, "failed", group->failed) &&
@@ -127,7 +125,7 @@ static bool put_unrepeatable(cJSON *item, const study_summary *summary) {
 static bool put_overview(cJSON *item, const study_summary *summary) {
     study_finding finding;
     finding_make(summary, &finding);
-    bool ok = put_text(item, "finding", finding.headline.text);
+    bool ok = json_put_text(item, "finding", finding.headline.text);
     cJSON *warnings = cJSON_AddArrayToObject(item, "warnings");
     for (int index = 0; index < finding.warning_count; index++)
         ok = ok && json_push(warnings, cJSON_CreateString(finding.warnings[index].text));
@@ -135,7 +133,7 @@ static bool put_overview(cJSON *item, const study_summary *summary) {
     for (int index = 0; index < summary->layout->algorithm_count; index++)
         ok = ok && put_copy(identities, summary_label(summary, index),
                             summary->layout->algorithms[index].identity);
-    return ok && warnings && put_text(item, "methods", finding_methods(summary).text) &&
+    return ok && warnings && json_put_text(item, "methods", finding_methods(summary).text) &&
            json_put(item, "complete", cJSON_CreateBool(summary->pending == 0)) &&
            put_count(item, "cases", summary->cases) && put_count(item, "failed", summary->failed) &&
            put_count(item, "pending", summary->pending) &&

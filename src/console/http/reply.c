@@ -95,15 +95,11 @@ bool reply_file(request *asked, const char *path, const char *name, bool is_resu
            add_disposition(asked, name, view);
 }
 
-static bool put_text_or_null(cJSON *object, const char *key, const char *text) {
-    return json_put(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
-}
-
 cJSON *fault_to_json(const request *asked) {
     cJSON *fault = cJSON_CreateObject();
-    return whole_or_null(fault, put_text_or_null(fault, "message", asked->error.message) &&
-                                    put_text_or_null(fault, "task", asked->faulty_task) &&
-                                    put_text_or_null(fault, "key", asked->faulty_key));
+    return whole_or_null(fault, json_put_text(fault, "message", asked->error.message) &&
+                                    json_put_text(fault, "task", asked->faulty_task) &&
+                                    json_put_text(fault, "key", asked->faulty_key));
 }
 
 bool reply_failure(request *asked) {

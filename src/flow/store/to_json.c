@@ -8,10 +8,6 @@ const char *const TASK_STATE_NAMES[] = {"WAITING", "READY",  "RUNNING", "SUCCEED
 const char *const ATTEMPT_STATE_NAMES[] = {"RECEIVED", "RUNNING",  "SUCCEEDED", "FAILED",
                                            "KILLED",   "FINISHED", NULL};
 
-static bool put_text(cJSON *object, const char *key, const char *text) {
-    return json_put(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
-}
-
 static bool put_real(cJSON *object, const char *key, double value) {
     return json_put(object, key, cJSON_CreateNumber(value));
 }
@@ -23,10 +19,10 @@ static bool put_whole(cJSON *object, const char *key, long long value, bool know
 cJSON *job_record_to_json(const job_record *job) {
     cJSON *object = cJSON_CreateObject();
     return whole_or_null(object, put_whole(object, "id", job->id, true) &&
-                                     put_text(object, "name", job->name) &&
-                                     put_text(object, "owner", job->owner) &&
-                                     put_text(object, "state", JOB_STATE_NAMES[job->state]) &&
-                                     put_text(object, "reason", job->reason) &&
+                                     json_put_text(object, "name", job->name) &&
+                                     json_put_text(object, "owner", job->owner) &&
+                                     json_put_text(object, "state", JOB_STATE_NAMES[job->state]) &&
+                                     json_put_text(object, "reason", job->reason) &&
                                      put_real(object, "submitted_at", job->submitted_at) &&
                                      put_real(object, "started_at", job->started_at) &&
                                      put_real(object, "ended_at", job->ended_at) &&
@@ -40,12 +36,12 @@ static cJSON *attempt_to_json(const attempt_record *attempt) {
         object,
         put_whole(object, "id", attempt->id, true) &&
             put_whole(object, "number", attempt->number, true) &&
-            put_text(object, "site", attempt->site) &&
-            put_text(object, "fetches", attempt->fetches) &&
-            put_text(object, "state", ATTEMPT_STATE_NAMES[attempt->state]) &&
-            put_text(object, "outcome", ATTEMPT_STATE_NAMES[attempt->outcome]) &&
-            put_text(object, "reason", attempt->reason) &&
-            put_text(object, "external_id", attempt->external_id) &&
+            json_put_text(object, "site", attempt->site) &&
+            json_put_text(object, "fetches", attempt->fetches) &&
+            json_put_text(object, "state", ATTEMPT_STATE_NAMES[attempt->state]) &&
+            json_put_text(object, "outcome", ATTEMPT_STATE_NAMES[attempt->outcome]) &&
+            json_put_text(object, "reason", attempt->reason) &&
+            json_put_text(object, "external_id", attempt->external_id) &&
             put_whole(object, "exit_status", attempt->exit_status, attempt->exit_status >= 0) &&
             put_real(object, "dispatched_at", attempt->dispatched_at) &&
             put_real(object, "started_at", attempt->started_at) &&
@@ -59,10 +55,10 @@ static cJSON *attempt_to_json(const attempt_record *attempt) {
 static cJSON *task_to_json(const job_details *details, int index, int *next) {
     const task_record *task = &details->tasks[index];
     cJSON *object = cJSON_CreateObject(), *attempts = NULL;
-    bool ok = put_text(object, "id", task->id) &&
-              put_text(object, "state", TASK_STATE_NAMES[task->state]) &&
-              put_text(object, "reason", task->reason) &&
-              put_text(object, "case", task->chosen_case) &&
+    bool ok = json_put_text(object, "id", task->id) &&
+              json_put_text(object, "state", TASK_STATE_NAMES[task->state]) &&
+              json_put_text(object, "reason", task->reason) &&
+              json_put_text(object, "case", task->chosen_case) &&
               json_put(object, "blocked", cJSON_CreateBool(task->blocked)) &&
               put_real(object, "started_at", task->started_at) &&
               put_real(object, "ended_at", task->ended_at) &&
@@ -74,24 +70,24 @@ static cJSON *task_to_json(const job_details *details, int index, int *next) {
 
 static cJSON *crossing_to_json(const job_details *details, const crossing_record *crossing) {
     cJSON *object = cJSON_CreateObject();
-    return whole_or_null(object,
-                         put_text(object, "task", details->tasks[crossing->task].id) &&
-                             put_text(object, "site", crossing->site) &&
-                             put_text(object, "direction", crossing->to_site ? "to" : "from") &&
-                             put_text(object, "path", crossing->path) &&
-                             put_whole(object, "bytes", crossing->size, true));
+    return whole_or_null(
+        object, json_put_text(object, "task", details->tasks[crossing->task].id) &&
+                    json_put_text(object, "site", crossing->site) &&
+                    json_put_text(object, "direction", crossing->to_site ? "to" : "from") &&
+                    json_put_text(object, "path", crossing->path) &&
+                    put_whole(object, "bytes", crossing->size, true));
 }
 
 static cJSON *outage_to_json(const outage_record *outage) {
     cJSON *object = cJSON_CreateObject();
-    return whole_or_null(object, put_text(object, "site", outage->site) &&
-                                     put_text(object, "reason", outage->reason) &&
+    return whole_or_null(object, json_put_text(object, "site", outage->site) &&
+                                     json_put_text(object, "reason", outage->reason) &&
                                      put_real(object, "since", outage->since));
 }
 
 cJSON *job_details_to_json(const job_details *details) {
     cJSON *object = job_record_to_json(&details->job);
-    bool ok = put_text(object, "results", details->results);
+    bool ok = json_put_text(object, "results", details->results);
     cJSON *tasks = cJSON_AddArrayToObject(object, "tasks");
     cJSON *crossed = cJSON_AddArrayToObject(object, "crossed");
     cJSON *down = cJSON_AddArrayToObject(object, "sites_down");
