@@ -29,7 +29,7 @@ static void put(const action_writer *writer, const char *name, const char *text)
 }
 
 static void put_needed(const action_writer *writer, const char *name, const char *text) {
-    if (!text[strspn(text, " \t\r\n")])
+    if (!text || !text[strspn(text, " \t\r\n")])
         conversion_refuse(&writer->work->job, NULL, "its <%s> would be empty", name);
     put(writer, name, text);
 }

@@ -53,7 +53,7 @@ static bool run(const char *bytes, size_t size) {
 }
 
 static void list_seeds(seed_taker *take) {
-    fuzz_take_files("{jobs/*.json,tests/fuzz/seeds/job-*.json}", take);
+    fuzz_take_files("{jobs/*.json,tests/fuzz/seeds/{job-*,journal-matrices}.json}", take);
 }
 
 const fuzz_target JOB_TARGET = {"job", run, list_seeds};

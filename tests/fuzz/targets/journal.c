@@ -108,22 +108,25 @@ static void add_records(byte_buffer *seed, const results_layout *layout) {
     buffer_free(&made);
 }
 
+static void take_journal(const char *job, int shards, seed_taker *take) {
+    lpcp_error error;
+    results_layout layout;
+    cJSON *manifest = job_read(job, (job_overrides){.shards = shards}, &error);
+    EXPECT_OK(manifest && layout_open(&layout, manifest, &error), &error);
+    byte_buffer seed = {0};
+    char *text = json_print(manifest, false);
+    EXPECT(text && buffer_append(&seed, text, strlen(text) + 1, &error));
+    add_records(&seed, &layout);
+    take(fuzz_terminate(&seed), seed.size);
+    buffer_free(&seed);
+    free(text);
+    layout_free(&layout);
+}
+
 static void list_seeds(seed_taker *take) {
-    for (int shards = 1; shards <= 2; shards++) {
-        lpcp_error error;
-        results_layout layout;
-        cJSON *manifest =
-            job_read("tests/fuzz/seeds/job-small.json", (job_overrides){.shards = shards}, &error);
-        EXPECT_OK(manifest && layout_open(&layout, manifest, &error), &error);
-        byte_buffer seed = {0};
-        char *text = json_print(manifest, false);
-        EXPECT(text && buffer_append(&seed, text, strlen(text) + 1, &error));
-        add_records(&seed, &layout);
-        take(fuzz_terminate(&seed), seed.size);
-        buffer_free(&seed);
-        free(text);
-        layout_free(&layout);
-    }
+    take_journal("tests/fuzz/seeds/journal-matrices.json", 1, take);
+    take_journal("tests/fuzz/seeds/journal-matrices.json", 2, take);
+    take_journal("tests/fuzz/seeds/journal-workflows.json", 1, take);
 }
 
 const fuzz_target JOURNAL_TARGET = {"journal", run, list_seeds};
