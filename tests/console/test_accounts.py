@@ -144,7 +144,7 @@ def test_bad_and_oversized_bodies_are_refused_with_the_cause(console):
     admin = console.admin
     assert "the body:1:" in admin.refused("POST", "check", b"{,}")
     assert "not UTF-8" in admin.refused("POST", "check", b'{"workflow": "\xff"}')
-    assert "not valid JSON" in admin.refused("POST", "check", b"[" * 100000)
+    assert "limit of 1000 levels" in admin.refused("POST", "check", b"[" * 100000)
     assert "16,000 bytes" in console.nobody.refused("POST", "session", status=413, name="x" * 20000)
     assert "limit:" in admin.refused("GET", "jobs?limit=501")
     admin("PUT", "jobs", status=405)
