@@ -75,7 +75,7 @@ static bool read_request(const arguments *given, run_request *request, lpcp_erro
 static void follow(farm *ranks) {
     lpcp_error error;
     run_progress progress;
-    run_study(ranks, NULL, &progress, &error);
+    run_study(ranks, NULL, complain, &progress, &error);
 }
 
 static int farm_out(const arguments *given, run_request *request) {
@@ -84,7 +84,7 @@ static int farm_out(const arguments *given, run_request *request) {
     lpcp_error error;
     request->show = progress_show;
     request->context = &display;
-    bool ok = run_study(given->ranks, request, &progress, &error);
+    bool ok = run_study(given->ranks, request, complain, &progress, &error);
     progress_end(&display, &progress, farm_size(given->ranks));
     if (ok) {
         int status = print_outcome(request->output_path);

@@ -31,6 +31,7 @@ typedef struct {
     int greedy; /* its group, or 0 */
     algorithm_sums sums[1 + RESULTS_MAX_ALGORITHMS];
     double bounds[WINDOW], greedy_makespans[WINDOW], values[WINDOW];
+    double jobs, machines; /* of the point's file; NaN if it has none, or none was read */
     bool failed[WINDOW], fell_back[WINDOW];
 } digest;
 
@@ -91,6 +92,15 @@ static bool add_window(digest *state, row_span span, digest_totals *totals, lpcp
     return true;
 }
 
+static bool read_file_size(digest *state, int point, lpcp_error *error) {
+    const layout_point *at = &state->layout->points[point];
+    row_span first = {point, GROUP_CASE, 0, 1};
+    state->jobs = state->machines = NAN;
+    return at->rows == 0 || !json_get(at->parameters, "file") ||
+           (rows_read(state->reader, first, "jobs", &state->jobs, error) &&
+            rows_read(state->reader, first, "machines", &state->machines, error));
+}
+
 static bool add_point(digest *state, int point, digest_totals *totals, lpcp_error *error) {
     memset(state->sums, 0, sizeof state->sums);
     int64_t rows = state->layout->points[point].rows;
@@ -115,7 +125,11 @@ static void add_lines(const digest *state, int point, text_table *table) {
     for (int index = 0; index < layout->algorithm_count; index++) {
         const algorithm_sums *sums = &state->sums[1 + index];
         text_table_add(table, "%s", index ? "" : layout->sweeps[at->sweep].name);
-        text_table_add(table, "%s", index ? "" : point_title_of(layout, point).text);
+        if (index == 0 && state->jobs > 0)
+            text_table_add(table, "%s (jobs=%.0f machines=%.0f)",
+                           point_title_of(layout, point).text, state->jobs, state->machines);
+        else
+            text_table_add(table, "%s", index ? "" : point_title_of(layout, point).text);
         text_table_add(table, "%s", layout->algorithms[index].label);
         text_table_add(table, "%s", number_grouped(sums->to_bound.count).text);
         if (state->terms.unit[0])
@@ -157,7 +171,8 @@ bool digest_write(results_reader *reader, FILE *stream, digest_totals *totals, l
     bool ok = true;
     int listed = 0;
     for (int point = 0; ok && point < layout->point_count; point++) {
-        ok = add_point(state, point, totals, error);
+        ok = add_point(state, point, totals, error) &&
+             (listed >= MOST_POINTS_SHOWN || read_file_size(state, point, error));
         if (ok && layout->points[point].rows > 0 && listed++ < MOST_POINTS_SHOWN)
             add_lines(state, point, &table);
     }

@@ -39,12 +39,13 @@ static bool pack_manifest(const results_store *store, byte_buffer *text, lpcp_er
     return text->data || fail_memory(error);
 }
 
-static bool join_study(rank_state *state, const byte_buffer *text, lpcp_error *error) {
+static bool join_study(rank_state *state, const byte_buffer *text,
+                       void (*warn)(const char *message), lpcp_error *error) {
     cJSON *manifest = json_parse(text->data, text->size - 1, "the manifest", error);
     if (!manifest || !layout_open(&state->layout, manifest, error) ||
         !study_open(&state->plan, manifest, error) || !study_check_programs(&state->plan, error))
         return false;
-    state->worker = worker_create(&state->plan, &state->layout, error);
+    state->worker = worker_create(&state->plan, &state->layout, warn, error);
     return state->worker != NULL;
 }
 
@@ -73,13 +74,14 @@ static bool farm_cases(farm *ranks, study_master *master, const rank_state *stat
     return master ? save(master, finished, error) : finished;
 }
 
-bool run_study(farm *ranks, const run_request *request, run_progress *progress, lpcp_error *error) {
+bool run_study(farm *ranks, const run_request *request, void (*warn)(const char *message),
+               run_progress *progress, lpcp_error *error) {
     results_store *store = request ? open_store(request, error) : NULL;
     byte_buffer manifest = {0};
     static rank_state state; /* an abandoned computing thread outlives this call */
     bool ok = farm_rank(ranks) > 0 || (store && pack_manifest(store, &manifest, error));
     ok = farm_agree(ranks, ok, error) && ok && farm_broadcast(ranks, &manifest, error) &&
-         farm_agree(ranks, join_study(&state, &manifest, error), error);
+         farm_agree(ranks, join_study(&state, &manifest, warn, error), error);
     buffer_free(&manifest);
 
     if (ok && store) {

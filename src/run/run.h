@@ -25,7 +25,9 @@ typedef struct {
 } run_request;
 
 /* All ranks call this. The master passes its request, or NULL if it has found that there is
- * nothing to run; workers pass NULL. A run that stopped early fails with LPCP_STOPPED. */
-bool run_study(farm *ranks, const run_request *request, run_progress *progress, lpcp_error *error);
+ * nothing to run; workers pass NULL. Any rank may `warn` of a file that it reads. A run that
+ * stopped early fails with LPCP_STOPPED. */
+bool run_study(farm *ranks, const run_request *request, void (*warn)(const char *message),
+               run_progress *progress, lpcp_error *error);
 
 #endif

@@ -26,7 +26,8 @@ struct study_worker {
     byte_buffer searches, records;
 };
 
-study_worker *worker_create(const study *plan, const results_layout *layout, lpcp_error *error) {
+study_worker *worker_create(const study *plan, const results_layout *layout,
+                            void (*warn)(const char *message), lpcp_error *error) {
     study_worker *worker = calloc(1, sizeof *worker);
     if (!worker) {
         error_set(error, LPCP_NO_MEMORY, "out of memory");
@@ -35,6 +36,7 @@ study_worker *worker_create(const study *plan, const results_layout *layout, lpc
     worker->plan = plan;
     worker->layout = layout;
     worker->runner.plan = plan;
+    worker->runner.warn = warn;
     return worker;
 }
 

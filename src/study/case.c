@@ -32,6 +32,16 @@ bool case_probe(case_runner *runner, case_id id, case_search *search, double tar
            runner->plan->kind->probe(runner, id, search, target, error);
 }
 
+void case_warn(const case_runner *runner, const case_request *request, const char *message) {
+    if (!runner->warn || request->id.replicate > 0 || !(request->groups & 1) ||
+        request->resumed_count)
+        return;
+    lpcp_error line;
+    error_set(&line, LPCP_OK, "%s: %s",
+              runner->plan->points[request->id.point].files[FILE_OF_CASE].name, message);
+    runner->warn(line.message);
+}
+
 void case_start_rows(case_runner *runner, case_id id, const double values[SLOT_COUNT]) {
     const study *plan = runner->plan;
     for (case_row *row = runner->rows; row <= runner->rows + plan->algorithm_count; row++) {

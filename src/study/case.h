@@ -44,6 +44,7 @@ typedef struct {
 /* Zeroed, and given `plan`, it is ready. */
 typedef struct {
     const study *plan;
+    void (*warn)(const char *message);     /* may be NULL */
     void *workspace;                       /* its kind's */
     case_row rows[1 + JOB_MAX_ALGORITHMS]; /* the last case's, for the groups asked for */
     bool unfinished;                       /* it handed over a search, and has no rows */
@@ -65,6 +66,9 @@ static inline case_row *case_live_row(case_runner *runner, const case_request *r
     case_row *row = &runner->rows[group];
     return request->groups >> group & 1 && row->failure.code == LPCP_OK ? row : NULL;
 }
+
+/* For the kinds: tells the user how the case's file was read, once in a study. */
+void case_warn(const case_runner *runner, const case_request *request, const char *message);
 
 /* For the kinds: clears the rows, and puts the parameters after the case's own columns. */
 void case_start_rows(case_runner *runner, case_id id, const double values[SLOT_COUNT]);

@@ -145,3 +145,22 @@ def test_the_shipped_chain_and_textbook_jobs(lpcp, tmp_path, repo):
     lpcp("run", repo / "jobs/textbook.json", ranks=2)
     stored = columns(tmp_path / "textbook.h5")
     assert stored["random/lpcp-glpk/engine"].all() and not stored["random/lpcp-native/engine"].any()
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_run_says_how_it_read_each_file(lpcp, tmp_path, ranks):
+    (tmp_path / "gaps.csv").write_text("job,a,b\nx,1,NA\ny,2,3\nz,,4\n")
+    (tmp_path / "whole.csv").write_text("job,a,b\nx,1,inf\n")
+    job = write_job(tmp_path, {"files": "*.csv", "replicates": 50, "stages": 2}, uniform())
+    done = lpcp("run", job, ranks=ranks)
+    assert [line for line in done.stderr.splitlines() if "blank" in line] == [
+        'lpcp: gaps.csv: blank cells: 2, read as "cannot run here"']
+    assert "gaps.csv (jobs=3 machines=2)" in done.stdout
+    assert "whole.csv (jobs=1 machines=2)" in done.stdout
+
+
+def test_a_run_prints_a_workflow_s_warning(lpcp, tmp_path, repo):
+    (tmp_path / "w.json").write_text('{"tasks": [{"id": "a", "estimate": -1}]}')
+    cluster = str(repo / "inputs/small-cluster.json")
+    job = write_job(tmp_path, {"workflows": "w.json", "clusters": cluster})
+    assert 'w.json: task "a" has a negative run time' in lpcp("run", job).stderr

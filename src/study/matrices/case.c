@@ -1,4 +1,5 @@
 /* The study of matrices: a case's T* and its algorithms, over all its stages. */
+#include "base/text.h"
 #include "instance/format.h"
 #include "schedule/checker.h"
 #include "study/kind.h"
@@ -181,6 +182,16 @@ static bool load_stage(matrix_workspace *space, case_id id, const double values[
     return matrix && solver_load(&space->solver, matrix, error);
 }
 
+static void warn_of_blank_cells(const case_work *work) {
+    const case_maker *maker = &work->space->maker;
+    if (maker->file_point != &work->plan->points[work->request->id.point] || !maker->blank_cells)
+        return;
+    char text[80];
+    snprintf(text, sizeof text, "blank cells: %s, read as \"cannot run here\"",
+             number_grouped(maker->blank_cells).text);
+    case_warn(work->runner, work->request, text);
+}
+
 static bool run(case_runner *runner, const case_request *request, lpcp_error *error) {
     matrix_workspace *space = runner->workspace;
     case_work work = {.runner = runner, .space = space, .plan = runner->plan, .request = request};
@@ -194,6 +205,8 @@ static bool run(case_runner *runner, const case_request *request, lpcp_error *er
             fail_all(&work, &unloaded);
             break;
         }
+        if (stage == 0)
+            warn_of_blank_cells(&work);
         runner->rows->values[CASE_MACHINES] = space->solver.matrix->machines;
         runner->rows->values[CASE_JOBS] = space->solver.matrix->jobs;
         resume_searches(&work, stage);

@@ -18,23 +18,23 @@ void case_values(const study *plan, case_id id, double values[SLOT_COUNT]) {
     values_derive_jobs(point->sweep->source.family, values);
 }
 
-static bool read_file(const study *plan, const study_point *point, lpcp_matrix *matrix,
-                      lpcp_error *error) {
+static bool read_file(case_maker *maker, const study_point *point, lpcp_error *error) {
     const study_file *file = &point->files[FILE_OF_CASE];
     byte_buffer content = {0};
     read_options reading;
     read_notes notes;
     memcpy(reading.values, point->sweep->reading, sizeof reading.values);
-    bool ok = study_read_file(plan, file, MATRIX_MAX_FILE_BYTES, &content, error) &&
-              matrix_parse(content.data, content.size, file->name, &reading, matrix, &notes, error);
+    bool ok = study_read_file(maker->plan, file, MATRIX_MAX_FILE_BYTES, &content, error) &&
+              matrix_parse(content.data, content.size, file->name, &reading, &maker->from_file,
+                           &notes, error);
+    maker->blank_cells = ok ? notes.blank_cells : 0;
     buffer_free(&content);
     return ok;
 }
 
 static const lpcp_matrix *file_matrix(case_maker *maker, const study_point *point,
                                       lpcp_error *error) {
-    if (maker->file_point != point &&
-        read_file(maker->plan, point, &maker->from_file, &maker->file_error))
+    if (maker->file_point != point && read_file(maker, point, &maker->file_error))
         maker->file_error.code = LPCP_OK;
     maker->file_point = point;
     if (maker->file_error.code == LPCP_OK)

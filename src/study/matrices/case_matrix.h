@@ -10,6 +10,7 @@ typedef struct {
     const study *plan;
     lpcp_matrix generated, from_file, arrived;
     const study_point *file_point;
+    long long blank_cells;
     lpcp_error file_error; /* its code is LPCP_OK if the file was read */
 } case_maker;
 

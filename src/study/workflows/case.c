@@ -188,6 +188,9 @@ static bool run(case_runner *runner, const case_request *request, lpcp_error *er
     lpcp_error failure;
     bool loaded = load_case(runner->workspace, plan, request->id, &failure) &&
                   describe_case(runner->workspace, own, &failure);
+    const workflow_workspace *space = runner->workspace;
+    if (loaded && space->flow.warning)
+        case_warn(runner, request, space->flow.warning);
     if (!loaded)
         runner->rows->failure = failure;
     for (int group = 1; group <= plan->algorithm_count; group++) {
