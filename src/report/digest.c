@@ -32,7 +32,7 @@ typedef struct {
     algorithm_sums sums[1 + RESULTS_MAX_ALGORITHMS];
     double bounds[WINDOW], greedy_makespans[WINDOW], values[WINDOW];
     double jobs, machines; /* of the point's file; NaN if it has none, or none was read */
-    bool failed[WINDOW], fell_back[WINDOW];
+    bool failed[WINDOW], pending[WINDOW], fell_back[WINDOW];
 } digest;
 
 static void add_ratios(ratio_sum *sum, const double *above, const double *below, int64_t count) {
@@ -54,6 +54,7 @@ static bool add_group(digest *state, row_span span, lpcp_error *error) {
     for (int64_t row = 0; row < span.count; row++) {
         bool failed = state->values[row] > ROW_PENDING;
         state->failed[row] |= failed;
+        state->pending[row] |= state->values[row] == ROW_PENDING;
         sums->failed += failed;
     }
     if (!rows_read(state->reader, span, is_case ? "bound_fallbacks" : "fallbacks", state->values,
@@ -76,6 +77,7 @@ static bool add_group(digest *state, row_span span, lpcp_error *error) {
 
 static bool add_window(digest *state, row_span span, digest_totals *totals, lpcp_error *error) {
     memset(state->failed, 0, (size_t)span.count);
+    memset(state->pending, 0, (size_t)span.count);
     memset(state->fell_back, 0, (size_t)span.count);
     span.group = state->greedy;
     if (state->greedy &&
@@ -87,6 +89,7 @@ static bool add_window(digest *state, row_span span, digest_totals *totals, lpcp
     totals->cases += span.count;
     for (int64_t row = 0; row < span.count; row++) {
         totals->failed += state->failed[row];
+        totals->pending += state->pending[row];
         totals->fell_back += state->fell_back[row];
     }
     return true;
@@ -186,6 +189,8 @@ bool digest_write(results_reader *reader, FILE *stream, digest_totals *totals, l
             number_grouped(totals->failed).text);
     if (terms.has_engines)
         fprintf(stream, "   fell back to GLPK: %s", number_grouped(totals->fell_back).text);
+    if (totals->pending > 0)
+        fprintf(stream, "   pending: %s", number_grouped(totals->pending).text);
     fputc('\n', stream);
     return true;
 }

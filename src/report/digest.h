@@ -9,6 +9,7 @@
 typedef struct {
     int64_t cases;
     int64_t failed;    /* cases in which the bound or any algorithm failed */
+    int64_t pending;   /* cases in which one of them has yet to be computed */
     int64_t fell_back; /* cases in which a native answer went to GLPK */
 } digest_totals;
 

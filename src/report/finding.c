@@ -1,6 +1,7 @@
 #include "report/finding.h"
 
 #include "base/text.h"
+#include "report/rows.h"
 
 #include <math.h>
 #include <string.h>
@@ -197,23 +198,32 @@ static phrase tell_extremes(const study_summary *summary, const head_to_head *fo
 /* Means are compared only if they are over the same cases. */
 static void add_leader(const study_summary *summary, study_finding *finding) {
     int leader = summary->subject;
-    double lowest = INFINITY;
+    double lowest = INFINITY, means[RESULTS_MAX_ALGORITHMS];
     for (int index = 0; index < summary->layout->algorithm_count; index++) {
         overall own = gather_overall(summary, index);
         if (own.ratio.count < summary->cases || own.ratio.count == 0)
             return;
-        double mean = tally_mean(&own.ratio);
-        bool featured = index == summary->subject || index == summary->rival;
-        if (mean < lowest || (mean == lowest && featured)) {
-            lowest = mean;
+        means[index] = tally_mean(&own.ratio);
+        if (means[index] < lowest) {
+            lowest = means[index];
             leader = index;
         }
     }
-    if (leader != summary->subject && leader != summary->rival)
-        finding->details[finding->detail_count++] = phrase_of(
-            "Of the %d algorithms, %s has the lowest mean ratio to %s over all cases: %s.",
-            summary->layout->algorithm_count, summary_label(summary, leader), summary->terms.bound,
-            phrase_number(lowest).text);
+    int equals = 0;
+    for (int index = 0; index < summary->layout->algorithm_count; index++) {
+        if (!makespans_tie(means[index], lowest))
+            continue;
+        if (index == summary->subject || index == summary->rival)
+            return;
+        equals += index != leader;
+    }
+    phrase *told = &finding->details[finding->detail_count++];
+    *told = phrase_of("Of the %d algorithms, %s has the lowest mean ratio to %s over all cases: %s",
+                      summary->layout->algorithm_count, summary_label(summary, leader),
+                      summary->terms.bound, phrase_number(lowest).text);
+    if (equals > 0)
+        phrase_add(told, ", tied with %s", phrase_count(equals, "other").text);
+    phrase_add(told, ".");
 }
 
 /* With only some optima proved, the means are left to the tables, which say whose they are. */

@@ -124,6 +124,8 @@ static bool try_create(file_lock *lock, const char *path, lpcp_error *error) {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0 && errno == EEXIST)
         return true;
+    if (descriptor < 0 && errno == ENOENT)
+        return fail_input(error, "%s: cannot write: its folder does not exist", path);
     if (descriptor < 0)
         return fail_errno(error,
                           errno == ENOSPC || errno == EDQUOT ? LPCP_SYSTEM_FAILED : LPCP_BAD_INPUT,

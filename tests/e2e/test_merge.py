@@ -57,7 +57,8 @@ def test_missing_and_unfinished_shards_are_named(lpcp, tmp_path):
 def test_a_partial_merge_says_so_and_can_be_finished_by_a_run(lpcp, tmp_path):
     write_job(tmp_path, uniform(replicates=30))
     parts = run_shards(lpcp, 3, only=[0, 2])
-    assert "some cases are pending" in lpcp("merge", *parts, "-o", "all.h5", "--partial").stderr
+    merged = lpcp("merge", *parts, "-o", "all.h5", "--partial")
+    assert "some cases are pending" in merged.stderr and "   pending: 10\n" in merged.stdout
     stored = columns(tmp_path / "all.h5")
     pending = stored["s/lpcp/status"] == 1
     assert pending.sum() == 10 and (numpy.isnan(stored["s/lpcp/makespan"]) == pending).all()

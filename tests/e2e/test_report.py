@@ -246,3 +246,13 @@ def test_a_mistake_in_the_outputs_writes_nothing(lpcp, tmp_path):
     lpcp("report", "job.h5", "--json", "--format", "latex", status=2)
     assert "job.json" in lpcp("report", "job.json", status=2).stderr
     assert not list(tmp_path.glob("a.*"))
+
+
+def test_a_tie_for_the_lowest_mean_is_called_one(lpcp, tmp_path):
+    # Only the longest job first gives 2 here; T* is 2.
+    write_matrix(tmp_path / "m.csv", [[1, 1], [1, 1], [2, 2]])
+    twin = {"name": "greedy-sorted", "label": "twin"}
+    lpcp("run", write_job(tmp_path, {"files": "m.csv"},
+                          algorithms=["met", "greedy", "greedy-sorted", twin]))
+    assert "over all cases: 1.0000, tied with 1 other." in " ".join(
+        lpcp("report", "job.h5").stdout.split())

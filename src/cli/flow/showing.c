@@ -73,7 +73,8 @@ bool show_outcome(const job_details *details, lpcp_error *error) {
     if (job->state == JOB_FAILED)
         text_table_add(&lines,
                        "See `lpcp-flow logs %lld`; `lpcp-flow rerun %lld` reuses the tasks "
-                       "that finished.",
+                       "that finished, and the files as they were submitted. To use changed ones, "
+                       "`run` again.",
                        job->id, job->id);
     return text_table_write(&lines, stdout, error);
 }

@@ -65,10 +65,33 @@ static bool open_upload(exchange *current) {
     return true;
 }
 
+static enum MHD_Result check_query_key(void *context, enum MHD_ValueKind kind, const char *key,
+                                       const char *value) {
+    static const char *const KEYS[] = {"all",       "before",     "head", "limit", "offset",
+                                       "overwrite", "unfinished", "view", NULL};
+    request *asked = context;
+    (void)kind;
+    return name_choose(KEYS, key, "query key", &(int){0}, &asked->error) &&
+                   (value || refuse_input(asked, "%s: expected a value, as in %s=1", key, key))
+               ? MHD_YES
+               : MHD_NO;
+}
+
+/* Either mistake would otherwise pass, with another result than was meant. */
+static bool check_is_understood(request *asked) {
+    const char *type = request_header(asked, "Content-Type");
+    MHD_get_connection_values(asked->connection, MHD_GET_ARGUMENT_KIND, check_query_key, asked);
+    return asked->error.code == LPCP_OK &&
+           (!type || strncasecmp(type, "multipart/form-data", 19) != 0 ||
+            refuse_input(asked, "send the bytes themselves, as `curl -T` does, and not a form"));
+}
+
 static bool begin(exchange *current, const char *method, const char *url, long long size) {
     const route *chosen = current->chosen = route_find(&current->asked, method, url);
-    if (!chosen || chosen->takes == TAKES_NOTHING)
-        return chosen && check_size(current, size);
+    if (!chosen || (has_prefix(url, "/api/") && !check_is_understood(&current->asked)))
+        return false;
+    if (chosen->takes == TAKES_NOTHING)
+        return check_size(current, size);
     bool takes_file = chosen->takes == TAKES_FILE;
     return act(current, takes_file ? chosen->handle : do_nothing) && check_size(current, size) &&
            (!takes_file || open_upload(current));

@@ -130,7 +130,8 @@ static bool add_output(collection *found, const char *name, const char *place, i
                           MAX_ENTRIES);
     if (!realpath(place, real.text) || stat(real.text, &status) != 0)
         return errno == ENOENT
-                   ? fail_input(error, "it did not write its output %s", name)
+                   ? fail_input(error, "it did not write its output %s%s", name,
+                                strchr(name, '*') ? "; name a file or a folder, not a pattern" : "")
                    : fail_errno(error, LPCP_BAD_INPUT, "cannot read the output %s", name);
     if (!path_is_within(real.text, found->bound.text))
         return fail_input(error, "the output %s is a link that leads out of %s", name,
