@@ -56,16 +56,26 @@ bool path_stays_inside(const char *path) {
     return inside;
 }
 
+static bool check_overwrite(const char *path, bool overwrite, lpcp_error *error) {
+    struct stat status;
+    return overwrite || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+           fail_input(error, "%s: the file exists; add --overwrite to replace it", path);
+}
+
+/* Renaming onto a link or a device, such as /dev/stdout, would replace the link itself. */
+static bool is_written_in_place(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
 bool output_open(output_file *output, const char *path, bool overwrite, lpcp_error *error) {
     *output = (output_file){.stream = stdout, .path = "standard output"};
     if (!path)
         return true;
     output->path = path;
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && !overwrite)
-        return fail_input(error, "%s: the file exists; add --overwrite to replace it", path);
-    /* Renaming onto a link or a device, such as /dev/stdout, would replace the link itself. */
-    bool in_place = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    if (!check_overwrite(path, overwrite, error))
+        return false;
+    bool in_place = is_written_in_place(path);
     if (!in_place && asprintf(&output->draft, "%s.%ld.tmp", path, (long)getpid()) < 0)
         return fail_memory(error);
     output->stream = fopen(in_place ? path : output->draft, "we");
@@ -76,7 +86,20 @@ bool output_open(output_file *output, const char *path, bool overwrite, lpcp_err
     return false;
 }
 
+/* Opening would empty a link's file, or end a pipe for its reader. A link may lead to a file that
+ * is yet to be made. */
+static bool check_without_opening(const char *path, lpcp_error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        errno = EISDIR;
+    else if (access(path, W_OK) == 0 || errno == ENOENT)
+        return true;
+    return fail_errno(error, LPCP_BAD_INPUT, "%s: cannot write", path);
+}
+
 bool output_try(const char *path, bool overwrite, lpcp_error *error) {
+    if (path && is_written_in_place(path))
+        return check_overwrite(path, overwrite, error) && check_without_opening(path, error);
     output_file trial;
     if (!output_open(&trial, path, overwrite, error))
         return false;

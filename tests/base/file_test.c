@@ -1,6 +1,9 @@
 #include "base/file.h"
 #include "support/test.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 static void assert_holds(const char *path, const char *expected) {
     byte_buffer content = {0};
     lpcp_error error;
@@ -21,6 +24,32 @@ TEST(a_file_is_replaced_only_on_request_and_only_when_whole) {
         CU_ASSERT(output_close(&output, keep, &error) == keep);
         assert_holds(path, keep ? "new" : "old");
     }
+}
+
+TEST(trying_a_link_neither_empties_nor_makes_its_file) {
+    const char *link = test_path("link.txt");
+    lpcp_error error;
+    REQUIRE(symlink("linked.txt", link) == 0);
+    REQUIRE_OK(output_try(link, false, &error), &error);
+    CU_ASSERT(access(link, F_OK) != 0);
+    const char *linked = test_file("linked.txt", "old");
+    CU_ASSERT_FALSE(output_try(link, false, &error));
+    ASSERT_CONTAINS(error.message, "--overwrite");
+    REQUIRE_OK(output_try(link, true, &error), &error);
+    assert_holds(linked, "old");
+}
+
+TEST(trying_a_pipe_needs_no_reader) {
+    const char *path = test_path("pipe");
+    lpcp_error error;
+    REQUIRE(mkfifo(path, 0600) == 0);
+    REQUIRE_OK(output_try(path, false, &error), &error);
+}
+
+TEST(trying_a_folder_fails) {
+    lpcp_error error;
+    CU_ASSERT_FALSE(output_try(".", true, &error));
+    ASSERT_CONTAINS(error.message, ".: cannot write: Is a directory");
 }
 
 TEST(a_file_past_the_limit_is_refused) {
