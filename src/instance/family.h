@@ -1,7 +1,7 @@
 /* Families of generated matrices. A new one is a `family` and a row of FAMILIES.
  *
  * Stored studies depend on every bit that a family draws, so a released one never changes. They
- * use no transcendental function, as those differ between C libraries. */
+ * use none of the C library's transcendental functions, which differ between systems. */
 #ifndef LPCP_INSTANCE_FAMILY_H
 #define LPCP_INSTANCE_FAMILY_H
 

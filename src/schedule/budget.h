@@ -6,7 +6,7 @@
 #include "schedule/algorithm.h"
 
 /* A search's options. */
-enum { BUDGET_EFFORT, BUDGET_TIME_LIMIT, BUDGET_SEED, BUDGET_OPTION_COUNT };
+enum { BUDGET_EFFORT, BUDGET_TIME_LIMIT, BUDGET_SEED };
 
 #define MOST_EFFORT 1e12
 

@@ -32,8 +32,7 @@ cJSON *solution_to_json(const matrix_solution *solution);
 typedef struct {
     double makespan, lower_bound;
     bool optimal;
-    bool rests_on_search; /* it claims more than the prices prove, by a search that is not repeated
-                           */
+    bool rests_on_search; /* it claims more than the prices prove, and that is not checked */
 } verified_claims;
 
 /* Tests every claim in a document like solution_to_json's, solving nothing. A false claim is

@@ -59,7 +59,7 @@ static inline int forest_job_of(const price_forest *forest, const double *times)
     return (int)((unsigned)(times - forest->matrix->times) / (unsigned)forest->matrix->stride);
 }
 
-/* Needs the first three members. */
+/* Needs the first two members. */
 void forest_lay_out(price_forest *forest, arena *space);
 
 /* Hangs every job from its cheapest machine at the present prices, and links nothing. */

@@ -32,7 +32,7 @@ typedef struct {
     column_value *column_memory;
 } shelving;
 
-/* Needs the first three members. */
+/* Needs the first two members. */
 void shelves_lay_out(shelving *shelves, arena *space);
 
 /* Stocking shelves a range of jobs at their homes, and adds their times to `loads`. It leaves out
