@@ -100,8 +100,11 @@ cJSON *json_parse_utf8(const char *text, size_t size, const char *source, lpcp_e
         return NULL;
     if (end == text + size)
         return json_parse(text, size, source, error);
-    error_set(error, LPCP_BAD_INPUT, "%s:%ld: not UTF-8 text; save it as UTF-8", source,
-              place_of(text, end).line);
+    if (has_prefix(text, "\x89HDF"))
+        error_set(error, LPCP_BAD_INPUT, "%s: expected JSON, but this is an HDF5 file", source);
+    else
+        error_set(error, LPCP_BAD_INPUT, "%s:%ld: not UTF-8 text; save it as UTF-8", source,
+                  place_of(text, end).line);
     return NULL;
 }
 

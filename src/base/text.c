@@ -112,6 +112,8 @@ bool name_choose(const char *const *names, const char *name, const char *noun, i
             nearest = *names;
         }
     }
+    if (least > (int)(strlen(name) > strlen(nearest) ? strlen(name) : strlen(nearest)) / 2)
+        return fail_input(error, "unknown %s \"%.80s\" (valid: %s)", noun, name, list);
     return fail_input(error, "unknown %s \"%.80s\"; the nearest is \"%s\" (valid: %s)", noun, name,
                       nearest, list);
 }

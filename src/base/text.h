@@ -37,7 +37,7 @@ bool find_utf8_end(const char *text, const char **end, lpcp_error *error);
 int name_index(const char *const *names, const char *name);
 
 /* As name_index, but an unknown name is an error that says what it was meant to be (`noun`),
- * suggests the nearest name and lists them all. */
+ * suggests a name that is near, and lists them all. */
 bool name_choose(const char *const *names, const char *name, const char *noun, int *index,
                  lpcp_error *error);
 

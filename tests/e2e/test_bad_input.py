@@ -92,3 +92,13 @@ def test_fall_backs_to_glpk_are_counted(lpcp, tmp_path):
     count = numpy.count_nonzero(stored["s/lpcp/fallbacks"])
     assert 0 < count < 20 and f"fell back to GLPK: {count}\n" in shown
     assert stored["s/lpcp/engine"].sum() == count and not stored["s/lpcp/status"].any()
+
+
+def test_results_given_as_a_job_are_called_what_they_are(lpcp, repo):
+    results = repo / "tests/formats/results-1/matrices.h5"
+    assert "this is an HDF5 file" in lpcp("run", results, "-o", "out.h5", status=2).stderr
+
+
+def test_no_name_is_suggested_for_one_that_is_far_from_all(lpcp, tmp_path):
+    refusal = lpcp("run", write_job(tmp_path, uniform(family="etc", low=1)), status=2).stderr
+    assert 'unknown key "low" (valid: ' in refusal

@@ -90,7 +90,17 @@ TEST(a_damaged_first_row_or_column_is_not_taken_for_names) {
     ASSERT_CSV("skip=1", "Version,2\n1,-2\n", "t.csv:2: column 2: a time cannot be negative");
 }
 
+TEST(a_time_with_a_unit_gets_no_advice_that_would_drop_its_job) {
+    ASSERT_CSV("", "job,a,b\nx,2h,3h\ny,30,40\n", "\"2h\" is not a time; write a plain number");
+    ASSERT_CSV("", "job,a,b\nx,0:10:00,1\ny,0:20:00,2\n", "is not a time; write a plain number");
+    ASSERT_CSV("", "job,a,b\nx,#DIV/0!,#DIV/0!\ny,1,2\n", "is not a time; write a plain number");
+}
+
 TEST(totals_and_identifiers_are_not_taken_for_times) {
+    ASSERT_CSV("", "job,a\nx,1\ny,2\nTotal (min),3\n", "t.csv:4: \"Total (min)\" does not look");
+    ASSERT_CSV("", "job,a\nx,1\nTotal time,1\nMean,1\n", "t.csv:3: \"Total time\" does not look");
+    ASSERT_CSV("", "job,a,b,Avg\nx,1,3,2\n", "\"Avg\" does not look like");
+    ASSERT_CSV("", "job,Priority,a\nx,1,3\n", "\"Priority\" does not look like");
     ASSERT_CSV("", "job,a\nx,1\ny,2\nTotal,3\n", "t.csv:4: \"Total\" does not look like");
     ASSERT_CSV("names=yes", "job,a\nx,1\nsum,3\n", "<csv: a: x sum: 1 / 3: 0>");
     ASSERT_CSV("", "job,a,b,Mean\nx,1,3,2\n", "t.csv:1: \"Mean\" does not look like");

@@ -25,7 +25,10 @@ static const struct {
                             "duration", "elapsed", "seconds", "minutes", "hours"),
                       OF_TIMES},
     [HEADING_INDEX] = {WORDS("#", "id", "name", "index", "no", "nr", "row", "unnamed0"), WORDS("")},
-    [HEADING_TOTAL] = {WORDS("total", "grandtotal", "sum", "mean", "average"), WORDS("", "s")},
+    [HEADING_TOTAL] = {WORDS("total", "grandtotal", "subtotal", "sum", "mean", "average", "avg",
+                             "median", "min", "minimum", "max", "maximum", "priority", "weight",
+                             "deadline"),
+                       OF_TIMES},
     [HEADING_CORNER] = {WORDS("jobmachine", "jobsmachines"), WORDS("")},
 };
 

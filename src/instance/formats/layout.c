@@ -201,10 +201,13 @@ static bool check_row_names(reader *input, const sheet *table, const table_layou
     bool like_log = setting(input, READ_FORMAT) == FORMAT_AUTO &&
                     (layout->area.right - left == 3 ||
                      heading_of(sheet_text(table, layout->area.top, left + 1)) == HEADING_MACHINE);
+    size_t totals = table->row_count;
+    while (totals > top + 1 && heading_of(sheet_text(table, totals - 1, left)) == HEADING_TOTAL)
+        totals--;
+    if (totals < table->row_count)
+        return refuse_as_name(input, table, totals, left, "names");
     for (size_t row = top + 1; row < table->row_count; row++) {
         const char *name = sheet_text(table, row, left);
-        if (row + 1 == table->row_count && heading_of(name) == HEADING_TOTAL)
-            return refuse_as_name(input, table, row, left, "names");
         if (like_log && strcmp(name, sheet_text(table, top, left)) == 0)
             return fail_line(
                 input, table->rows[row].line,

@@ -2,6 +2,8 @@
 #include "instance/formats/layout.h"
 #include "instance/formats/log.h"
 
+#include <string.h>
+
 static bool add_name(reader *input, name_list *list, const sheet *table, size_t row,
                      size_t column) {
     return reader_add_name(input, list, csv_unguarded(sheet_text(table, row, column))) ||
@@ -13,6 +15,10 @@ static const char *hint_for_word(const sheet *table, const table_layout *layout,
                                  size_t column) {
     sheet_area area = layout->area;
     size_t last_row = table->row_count - 1, last_column = area.right - 1;
+    const char *word = sheet_text(table, row, column);
+    if (row > area.top && (column > area.left || column == last_column) &&
+        strchr("#0123456789", *word))
+        return "; write a plain number, in one unit throughout, or inf";
     if (column == area.left && column < last_column)
         return "; if this column holds names, give --names yes" IN_JOB_FILE("names");
     if (row < last_row && !cell_resembles_time(sheet_cell(table, last_row, column)))
@@ -21,8 +27,8 @@ static const char *hint_for_word(const sheet *table, const table_layout *layout,
     if (row == area.top)
         return "; if this row holds names, give --header yes" IN_JOB_FILE("header");
     if (row == area.top + 1 && !cell_resembles_time(sheet_cell(table, row, last_column)))
-        return "; if the table starts here, give --skip to ignore the lines above" IN_JOB_FILE(
-            "skip");
+        return "; expected a number, or inf; if this row holds the machines' names, give --skip to "
+               "ignore the lines above" IN_JOB_FILE("skip");
     return "; expected a number, or inf";
 }
 
