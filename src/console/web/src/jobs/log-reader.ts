@@ -10,20 +10,21 @@ export interface LogTail {
 
 /** Gives a function that reads the log's end, asking each time only for what is new. */
 export function followLog(job: number, attempt: number): () => Promise<LogTail> {
-  let kept = new Uint8Array();
-  let end = 0;
+  let known = { bytes: new Uint8Array(), end: 0 };
   return async () => {
+    // Reads may overlap, so each builds on what was known when it began.
+    const { bytes, end } = known;
     let part = await api.log(job, attempt, end === 0 ? -TAIL_BYTES : end);
     if (part.offset + part.bytes.length < part.size)
       part = await api.log(job, attempt, -TAIL_BYTES);
-    const before = part.offset === end ? kept : new Uint8Array();
+    const before = part.offset === end ? bytes : new Uint8Array();
     const joined = new Uint8Array(before.length + part.bytes.length);
     joined.set(before);
     joined.set(part.bytes, before.length);
-    kept = joined.slice(-TAIL_BYTES);
-    end = part.offset + part.bytes.length;
+    known = { bytes: joined.slice(-TAIL_BYTES), end: part.offset + part.bytes.length };
     // As a stream, so that a character whose last bytes are still to come is held back.
-    return { text: new TextDecoder().decode(kept, { stream: true }), isCut: end > kept.length };
+    const text = new TextDecoder().decode(known.bytes, { stream: true });
+    return { text, isCut: known.end > known.bytes.length };
   };
 }
 
