@@ -51,6 +51,9 @@ esac
 status=75
 if [ -z "$warned$ended" ]; then
     echo "lpcp: job $id, start $((restarts + 1)), on $SLURM_JOB_NODELIST at $(date)" >&2
+    # Open MPI's launchers on a node share a folder, and one can fail if two make it at once.
+    mpi_folder=$(mktemp -d -p "${OMPI_MCA_orte_tmpdir_base:-${TMPDIR:-/tmp}}" lpcp.XXXXXX) &&
+        [ "$LPCP_LAUNCHER" = mpirun ] && export OMPI_MCA_orte_tmpdir_base=$mpi_folder
     "${launcher[@]}" "$LPCP" run "$job" -o "$output" "$@" &
     run=$! interrupted=yes
     [ -z "$warned" ] || kill -USR1 "$run"
@@ -60,6 +63,7 @@ if [ -z "$warned$ended" ]; then
         wait "$run"
         status=$?
     done
+    rm -rf -- "$mpi_folder"
 fi
 
 again="submit it again to carry on from the saved results"

@@ -210,16 +210,22 @@ static bool check_study_arguments(const text_list *words, lpcp_error *error) {
     return true;
 }
 
+/* The site's slots, not Open MPI's count of cores, say how many ranks there is room for. Its
+   temporary folder is the task's own, since launchers that make a shared one at once can fail. */
+static bool add_launcher(command_draft *draft) {
+    return add_tool(draft, "mpirun") && add(draft, "--oversubscribe") &&
+           add_pair(draft, "--bind-to", "none") && add(draft, "--mca") &&
+           add_pair(draft, "orte_tmpdir_base", ".") &&
+           add_pair(draft, "-n", spell(draft, "%d", draft->task->cores));
+}
+
 static bool make_study(command_draft *draft) {
     const workflow_task *task = draft->task;
     const char *job = task->program;
     if (task_path_is_sent(job))
         job = spell(draft, STUDY_FOLDER "%s", task_file_name(&(task_file){.path = job}));
-    /* The site's slots, not Open MPI's count of cores, say how many ranks there is room for. */
     return check_study_arguments(&task->arguments, draft->error) &&
-           (task->cores <= 1 || (add_tool(draft, "mpirun") && add(draft, "--oversubscribe") &&
-                                 add_pair(draft, "--bind-to", "none") &&
-                                 add_pair(draft, "-n", spell(draft, "%d", task->cores)))) &&
+           (task->cores <= 1 || add_launcher(draft)) &&
            add(draft, task_find_tool(draft->site, "lpcp", draft->pool, draft->error)) &&
            add_pair(draft, "run", job) && add_pair(draft, "-o", "results.h5") &&
            add_pair(draft, "--report", "report.html") &&

@@ -69,7 +69,8 @@ TEST(each_type_becomes_its_tools_command) {
          "/opt/pig|-Dpig.additional.jars.uris=./u.jar|-x|local|-param|in='/my "
          "logs/*'|-file|./a.pig"},
         {"'type': 'lpcp', 'program': '/j.json', 'cores': 4, 'arguments': ['--engine', 'glpk']",
-         "mpirun|--oversubscribe|--bind-to|none|-n|4|lpcp|run|/j.json|-o|results.h5|--report|"
+         "mpirun|--oversubscribe|--bind-to|none|--mca|orte_tmpdir_base|.|-n|4|"
+         "lpcp|run|/j.json|-o|results.h5|--report|"
          "report.html|--report|report.json|--engine|glpk"},
     };
     for (int at = 0; at < COUNT_OF(CASES); at++)

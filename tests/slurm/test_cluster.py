@@ -1,9 +1,11 @@
 """lpcp submit and the scripts of slurm/, on a real Slurm."""
 
+import os
+
 import pytest
 
 from harness import BUILD, REPO, Program
-from private_slurm import wait_for
+from private_slurm import NODES, wait_for
 from studies import assert_same_columns, columns, runs, uniform, write_job, write_matrix
 
 BOTH_NODES = ["--nodes=2", "--ntasks-per-node=1"]
@@ -176,6 +178,21 @@ def test_the_scripts_work_as_they_are(slurm, lpcp, tmp_path, launcher):
         slurm.wait(job)
         assert slurm.field(job, "State") == "COMPLETED", text_of(tmp_path / f"slurm-{job}.out")
         assert_equals_one_run(lpcp, tmp_path, output)
+
+
+def test_a_job_does_without_open_mpis_shared_folder(slurm, tmp_path):
+    """A file in the folder's place fails mpirun every time, as losing the race to make it does."""
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    obstacles = {temporary / f"ompi.{node}.{os.getuid()}" for node in NODES}
+    for path in obstacles:
+        path.touch()
+    write_job(tmp_path, uniform())
+    job = slurm("sbatch", "--parsable", *BOTH_NODES, REPO / "slurm/run.sh", "job.json", "job.h5",
+                cwd=tmp_path, env={"LPCP": str(BUILD / "lpcp"), "TMPDIR": str(temporary)})
+    slurm.wait(job)
+    assert slurm.field(job, "State") == "COMPLETED", text_of(tmp_path / f"slurm-{job}.out")
+    assert set(temporary.iterdir()) == obstacles
 
 
 def test_the_time_limit_requeues_a_bounded_number_of_times(overtime):
